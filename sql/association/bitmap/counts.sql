@@ -1,0 +1,15 @@
+-- One row per candidate of {{ size + 1 }} items: the bits that its parent's bitmap shares with its last item's.
+SELECT
+    holder.id AS parent,
+    candidate.item,
+    sum(
+{% for word in words %}
+        {{ "+ " if not loop.first }}{{ fn.popcount("holder.%s & base.%s" % (word, word)) }}
+{% endfor %}
+    ) AS baskets
+FROM {{ holders }} AS holder
+JOIN (
+    SELECT parent, item, CAST(item_1 AS BIGINT) * {{ width }} + item AS bitmap FROM {{ candidates }}
+) AS candidate ON candidate.parent = holder.id
+JOIN {{ base }} AS base ON base.bitmap = candidate.bitmap AND base.block = holder.block
+GROUP BY holder.id, candidate.item

@@ -1,0 +1,22 @@
+-- One row per block of the bitmap of an itemset of {{ size }} items that has candidates.
+{% set wanted %}
+(
+    SELECT id, parent, CAST(item_1 AS BIGINT) * {{ width }} + item AS bitmap
+    FROM {{ level }}
+    WHERE id IN (SELECT parent FROM {{ candidates }})
+)
+{%- endset %}
+SELECT
+    itemset.id,
+    base.block,
+{% for word in words %}
+    {{ "holder.%s & " % word if holders }}base.{{ word }} AS {{ word }}{{ "," if not loop.last }}
+{% endfor %}
+{% if holders %}
+FROM {{ holders }} AS holder
+JOIN {{ wanted }} AS itemset ON itemset.parent = holder.id
+JOIN {{ base }} AS base ON base.bitmap = itemset.bitmap AND base.block = holder.block
+{% else %}
+FROM {{ base }} AS base
+JOIN {{ wanted }} AS itemset ON itemset.bitmap = base.bitmap
+{% endif %}

@@ -1,0 +1,19 @@
+-- One row per 64-bit word of a pair's bitmap. The baskets are numbered afresh under each
+-- pair's rarer item, so that a bitmap is only as long as that item is frequent.
+SELECT needed.bitmap, word_number, bit_or(bit) AS word
+FROM (
+    SELECT
+        CAST(item AS BIGINT) * {{ width }} AS first_bitmap,
+        place >> 6 AS word_number,
+        {{ fn.bit("place") }} AS bit,
+        {{ fn.unnest("partners") }} AS partner
+    FROM (
+        SELECT item, partners, {{ fn.place_within("item") }} - 1 AS place
+        FROM {{ tails }} AS tails
+        WHERE {{ fn.length("partners") }} > 1
+          AND item IN (SELECT item_1 FROM {{ pairs }})
+    ) AS numbered
+) AS bits
+JOIN (SELECT CAST(item_1 AS BIGINT) * {{ width }} + item AS bitmap FROM {{ pairs }}) AS needed
+  ON needed.bitmap = bits.first_bitmap + bits.partner
+GROUP BY needed.bitmap, word_number

@@ -1,0 +1,5 @@
+-- One row per pair of items that share enough baskets. Exact counts remove the false positives.
+SELECT parent, item, count(*) AS baskets
+FROM {{ occurrences }} AS occurrences
+GROUP BY parent, item
+HAVING count(*) >= {{ min_count }}

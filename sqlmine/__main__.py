@@ -1,0 +1,3 @@
+from sqlmine.cli.main import main
+
+main()

@@ -1,0 +1,87 @@
+"""The Apriori loop."""
+
+import logging
+import time
+
+from sqlmine.association.budget import Budget
+from sqlmine.association.counting import Counter, bitmap_counter, join_counter
+from sqlmine.association.encoding import Encoded
+from sqlmine.association.lattice import Lattice, Level
+from sqlmine.association.pairs import PairCounter, Pairs, cheapest_method
+from sqlmine.association.thresholds import Search
+from sqlmine.engine.values import Sql, Table
+
+progress = logging.getLogger("sqlmine.progress")
+
+
+def apriori(encoded: Encoded, search: Search, min_count: int, pairs: Pairs | None = None) -> Lattice:
+    """Every itemset in at least `min_count` baskets. `pairs` may have been counted at a lower threshold."""
+    run = encoded.lines.run
+    budget = Budget(encoded, search, min_count)
+    lattice = Lattice(run, encoded.items, encoded.lines.baskets, min_count)
+    grow = _Growth(lattice)
+
+    grow(lattice.first_level(encoded.item_counts()), encoded.items.rows)
+    if not search.allows(2):
+        return lattice
+
+    pairs = pairs or count_pairs(encoded, search, min_count)
+    level = grow(lattice.next_level(pairs.counts), encoded.common_items * (encoded.common_items - 1) // 2)
+
+    counter: Counter | None = None
+    while search.allows(level.size + 1) and budget.check_next(level, lattice.found):
+        candidates = lattice.candidates(check_every_subset=search.levels == "join")
+        if not candidates.rows:
+            break
+        if counter is None and search.levels == "join":
+            counter = join_counter(run, numbered_lines(encoded, min_count, True), encoded.lines.key)
+        counter = counter or bitmap_counter(encoded, pairs.tails, level, candidates)
+        level = grow(lattice.next_level(counter.count(level, candidates), counter.hint), candidates.rows)
+        run.drop(candidates)
+    if counter:
+        counter.close()
+    return lattice
+
+
+def count_pairs(encoded: Encoded, search: Search, min_count: int) -> Pairs:
+    Budget(encoded, search, min_count).check_pairs()
+    lines = encoded.lines
+    counter = PairCounter(
+        lines.run,
+        min_count,
+        lines.key,
+        lambda frequent: numbered_lines(encoded, min_count, frequent),
+        encoded.baskets,
+        encoded.width,
+        encoded.pair_visits,
+    )
+    return counter.count(cheapest_method(encoded, min_count) if search.pairs == "auto" else search.pairs)
+
+
+def numbered_lines(encoded: Encoded, min_count: int, frequent: bool) -> Sql:
+    lines = encoded.lines
+    return lines.run.store(
+        "association/numbered_lines",
+        "ok_baskets" if frequent else "",
+        lines=lines.sql,
+        key=lines.key,
+        items=encoded.items,
+        min_count=min_count,
+        frequent=frequent,
+        has_repeats=bool(encoded.repeats) or not (frequent or encoded.is_whole),
+    )
+
+
+class _Growth:
+    """Adds levels to a lattice, and reports each."""
+
+    def __init__(self, lattice: Lattice) -> None:
+        self._levels = lattice.levels
+        self._since = time.perf_counter()
+
+    def __call__(self, table: Table, candidates: int) -> Level:
+        since, self._since = self._since, time.perf_counter()
+        level = Level(len(self._levels) + 1, table, candidates, self._since - since)
+        self._levels.append(level)
+        progress.info(f"Level {level.size}: {candidates:,} candidates, {table.rows:,} frequent, {level.seconds:.1f} s")
+        return level

@@ -1,0 +1,52 @@
+"""From lines to numbered items, and baskets that are lists of those numbers."""
+
+import math
+from dataclasses import dataclass
+
+from sqlmine.engine.values import Sql, Table
+from sqlmine.sources.baskets import Lines
+
+# Up to here rare items are gathered too, which costs little and lets every repeated line be counted.
+SMALL_SOURCE_LINES = 3_000_000
+
+
+@dataclass(frozen=True)
+class Encoded:
+    """Items are numbered from the most common down. The common ones have enough lines to be frequent."""
+
+    lines: Lines
+    items: Table
+    baskets: Table
+    common_items: int
+    kept_lines: int  # those that name a basket and an item
+    repeats: int
+    is_whole: bool  # whether `repeats` and the baskets' sizes take in rare items too
+    pair_visits: int  # pairs of common items, summed over the baskets
+    largest: int  # the most common items in one basket
+
+    @property
+    def width(self) -> int:
+        """A bound above the number of every common item."""
+        return self.common_items + 1
+
+    def item_counts(self) -> Sql:
+        """A relation of each common item's `id`, and its distinct `lines`."""
+        return self.lines.run.view("association/item_counts", baskets=self.baskets) if self.repeats else self.items
+
+
+def number_items(lines: Lines) -> Table:
+    return lines.run.store("association/items", lines=lines.sql)
+
+
+def encode(lines: Lines, items: Table, min_count: int, *, whole: bool = False) -> Encoded:
+    run = lines.run
+    summary = run.fetch_one("association/item_summary", items=items, min_count=min_count)
+    _, kept_lines, common, common_lines = map(int, summary)
+    whole = whole or kept_lines <= SMALL_SOURCE_LINES
+    gathered = kept_lines if whole else common_lines
+    parts = max(1, math.ceil(gathered / (run.engine.batch_rows or math.inf)))
+    context = {"lines": lines.sql, "key": lines.key, "items": items, "common": common, "parts": parts}
+    context["whole"] = whole and common < items.rows
+    baskets = run.store_parts("association/baskets", [{**context, "part": part} for part in range(parts)])
+    distinct, ordered_pairs, largest = map(int, run.fetch_one("association/basket_summary", baskets=baskets))
+    return Encoded(lines, items, baskets, common, kept_lines, gathered - distinct, whole, ordered_pairs // 2, largest)

@@ -1,0 +1,87 @@
+"""The frequent itemsets as tables, a level per size, and the links from each to its subsets."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from sqlmine.engine.engine import Hint
+from sqlmine.engine.run import Steps
+from sqlmine.engine.values import Sql, Table
+
+IDS_PER_LEVEL = 10**12
+
+
+@dataclass(frozen=True)
+class Level:
+    """Columns: id, parent, item, item_1 … item_k from the rarest item on, baskets."""
+
+    size: int
+    table: Table
+    candidates: int = 0
+    seconds: float = 0.0
+
+
+@dataclass
+class Lattice:
+    steps: Steps
+    items: Table
+    total: int | Sql  # baskets
+    min_count: int | Sql
+    levels: list[Level] = field(default_factory=list)
+
+    def first_level(self, item_counts: Sql) -> Table:
+        return self.steps.store("association/level_1", counts=item_counts, min_count=self.min_count)
+
+    def candidates(self, check_every_subset: bool) -> Table:
+        """Of the subsets beyond its two parents, the rarest prunes nearly all that checking each would."""
+        level = self.levels[-1]
+        checked = range(1 if check_every_subset else level.size - 1, level.size)
+        label = f"candidates_{level.size + 1}"
+        return self.steps.store("association/candidates", label, level=level.table, size=level.size, checked=checked)
+
+    def next_level(self, counts: Sql, hint: Hint | None = None) -> Table:
+        parents = self.levels[-1]
+        size = parents.size + 1
+        return self.steps.store(
+            "association/level",
+            f"level_{size}",
+            hint,
+            counts=counts,
+            parents=parents.table,
+            size=size,
+            first_id=(size - 1) * IDS_PER_LEVEL,
+            min_count=self.min_count,
+        )
+
+    @property
+    def found(self) -> int:
+        return sum(level.table.rows for level in self.levels)
+
+    @cached_property
+    def links(self) -> Sql:
+        """A relation of itemset, item, subset, baskets, subset_baskets. It needs a level of pairs."""
+        links: list[Table] = []
+        for parents, level in zip(self.levels, self.levels[1:], strict=False):
+            links.append(
+                self.steps.store(
+                    "association/links",
+                    f"links_{level.size}",
+                    size=level.size,
+                    level=level.table,
+                    parents=parents.table,
+                    parent_links=links[-1] if links else None,
+                )
+            )
+        return self.union(links, "links")
+
+    def union(self, tables: list[Table], label: str, columns: str = "*") -> Sql:
+        if len(tables) == 1:
+            return tables[0]
+        return self.steps.view("association/union", label, tables=tables, columns=Sql(columns))
+
+    def labels(self, with_digests: bool) -> Table:
+        level_1 = self.levels[0].table
+        return self.steps.store("association/labels", items=self.items, level_1=level_1, with_digests=with_digests)
+
+    def labelled(self, label: str, levels: list[Sql], labels: Table, with_digests: bool) -> Sql:
+        """A relation of id, items, size, baskets, for the itemsets of `levels`."""
+        return self.steps.view("association/labelled", label, levels=levels, labels=labels, with_digests=with_digests)

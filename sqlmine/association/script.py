@@ -1,0 +1,85 @@
+"""The mining steps as one query that an analyst can paste."""
+
+from functools import cache
+
+from sqlmine.association.counting import join_counter
+from sqlmine.association.itemsets import itemset_order, itemset_table
+from sqlmine.association.lattice import Lattice, Level
+from sqlmine.association.pairs import PairCounter
+from sqlmine.association.rule_steps import RuleSearch, confident_rules, rule_order, rule_table
+from sqlmine.association.rules import check_rule_size
+from sqlmine.association.thresholds import BUDGET, Number, Ratio, Search
+from sqlmine.engine.database import dialect_named
+from sqlmine.engine.script import Script
+from sqlmine.engine.values import Column, Sql
+from sqlmine.errors import InputError
+from sqlmine.sources.baskets import Baskets
+from sqlmine.sources.printed import printed_lines
+
+MOST_LEVELS = 12
+
+
+def write_sql(
+    baskets: Baskets,
+    *,
+    min_support: Number | None = None,
+    min_count: int | None = None,
+    max_size: int | None = None,
+    pairs: str = "auto",
+    levels: str = "auto",
+    long: bool = False,
+    rules: bool = False,
+    min_confidence: Number | None = None,
+    min_lift: Number | None = None,
+    max_consequent: int | None = None,
+    dialect: str | None = None,
+) -> str:
+    """One SELECT that gives the itemsets of up to `max_size` items; with any rule option, their rules."""
+    search = Search(min_support, min_count, max_size, pairs, levels)
+    if max_size is None or max_size > MOST_LEVELS:
+        raise InputError(f"One query has a fixed number of levels, at most {MOST_LEVELS}.\nTry: --max-size 3")
+    if search.count_for(0) is None:
+        raise InputError("A printed query cannot choose its own threshold.\nTry: --min-support 0.01 or --min-count 100")
+    if levels == "bitmap":
+        raise InputError("Bitmaps are built over several statements, not in one query.\nTry: --levels join")
+
+    script, lines, key = printed_lines(baskets, dialect_named(dialect) if dialect else None)
+    lattice = _lattice(script, lines, key, search, max_size)
+    if not rules and (min_confidence, min_lift, max_consequent) == (None, None, None):
+        return script.query(itemset_table(lattice, long), itemset_order(long))
+    check_rule_size(search)
+    wanted = RuleSearch.checked(0.5 if min_confidence is None else min_confidence, min_lift, max_consequent or 1)
+    table = rule_table(lattice, confident_rules(lattice, wanted, BUDGET), wanted, long)
+    return script.query(table, rule_order(long))
+
+
+def _lattice(script: Script, lines: Sql, key: list[Column], search: Search, max_size: int) -> Lattice:
+    support = search.support
+    totals = script.store(
+        "association/totals", lines=lines, key=key, support=support and Ratio(*support.as_integer_ratio())
+    )
+    min_count = Sql(f"(SELECT min_count FROM {totals})") if support else search.count_for(0) or 1
+    items = script.store("association/items", lines=lines)
+    lattice = Lattice(script, items, Sql(f"(SELECT baskets FROM {totals})"), min_count)
+    first = lattice.first_level(items)
+    lattice.levels.append(Level(1, first))
+
+    @cache
+    def numbered(frequent: bool) -> Sql:
+        context = {"lines": lines, "key": key, "items": items, "min_count": min_count, "has_repeats": False}
+        label = "ok_baskets" if frequent else "baskets"
+        return script.store("association/numbered_lines", label, frequent=frequent, **context)
+
+    if max_size >= 2:
+        common = Sql(f"(SELECT count(*) FROM {first})")
+        gathering = {"lines": lines, "key": key, "items": items, "common": common, "whole": False, "parts": 1}
+        lists = script.store("association/baskets", "basket_lists", **gathering)
+        width = Sql(f"(SELECT count(*) + 1 FROM {first})")
+        method = "okbaskets" if search.pairs == "auto" else search.pairs
+        counts = PairCounter(script, min_count, key, numbered, lists, width).count(method).counts
+        lattice.levels.append(Level(2, lattice.next_level(counts)))
+    counter = join_counter(script, numbered(True), key)
+    for size in range(3, max_size + 1):
+        counted = counter.count(lattice.levels[-1], lattice.candidates(check_every_subset=True))
+        lattice.levels.append(Level(size, lattice.next_level(counted)))
+    return lattice

@@ -1,0 +1,1 @@
+"""Connections, dialects, rendering, scratch tables and the SQL log."""

@@ -1,0 +1,208 @@
+"""Mining in DuckDB. Scratch tables live in a database of their own, in memory, that spills to disk."""
+
+import itertools
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import duckdb
+
+from sqlmine.engine.duckdb.dialect import DuckDBDialect
+from sqlmine.engine.duckdb.types import column_of, explain
+from sqlmine.engine.engine import Engine, Hint
+from sqlmine.engine.log import SqlLog
+from sqlmine.engine.settings import Settings, parse_size
+from sqlmine.engine.store import Publication, Row, Stored, order_by
+from sqlmine.engine.templates import render
+from sqlmine.engine.values import Column, Literal, Name, Sql, Table
+from sqlmine.engine.workdir import make_workdir
+from sqlmine.errors import InputError, SqlmineError
+
+if TYPE_CHECKING:
+    import pyarrow
+
+MOST_BATCH_ROWS = 16_000_000
+BYTES_PER_BATCH_ROW = 125
+ROW_GROUP_SIZE = 2048  # the unit of threading: with the default, a small table's join runs on one thread
+
+_HINTS: dict[Hint | None, dict[str, str | int]] = {
+    None: {},
+    # Only for counting: gathering lists into an array this large is three times slower.
+    Hint.COUNTER_ARRAY: {"perfect_ht_threshold": 23},
+    Hint.JOINS_AS_WRITTEN: {"disabled_optimizers": "join_order,build_side_probe_side"},
+}
+
+
+class DuckDB(Engine):
+    """A new in-memory instance, or the user's own connection, which is left as it was found."""
+
+    dialect = DuckDBDialect()
+
+    def __init__(self, log: SqlLog, settings: Settings, borrowed: duckdb.DuckDBPyConnection | None = None) -> None:
+        super().__init__(log)
+        self._workdir = make_workdir()
+        self.workdir = Path(self._workdir.name)
+        self._is_borrowed = borrowed is not None
+        self.connection = borrowed or duckdb.connect(config={"temp_directory": str(self.workdir / "spill")})
+        self._run_settings: dict[str, str | int] = {"preserve_insertion_order": "false"}
+        if settings.memory_limit:
+            self._run_settings["memory_limit"] = f"{parse_size(settings.memory_limit)}B"
+        if settings.threads:
+            self._run_settings["threads"] = settings.threads
+        if not borrowed:
+            self.fetch("SET enable_progress_bar = false")
+            self._set(self._run_settings)
+        self.fetch(f"ATTACH ':memory:' AS {self.token} (READ_WRITE, ROW_GROUP_SIZE {ROW_GROUP_SIZE})")
+        memory = parse_size(settings.memory_limit or self._setting("memory_limit"))
+        self.batch_rows = min(MOST_BATCH_ROWS, memory // BYTES_PER_BATCH_ROW)
+
+    def fetch(self, sql: str) -> list[Row]:
+        with self.running(sql) as statement:
+            rows = self.connection.execute(sql).fetchall()
+            if sql.startswith(("--", "SELECT")):
+                statement.rows = len(rows)
+        return rows
+
+    def write(self, sql: str) -> int:
+        """Run a statement that stores or copies rows, and return how many."""
+        with self.running(sql) as statement:
+            rows: int = self.connection.execute(sql).fetchall()[0][0]
+            statement.rows = rows
+        return rows
+
+    def fetch_arrow(self, select: str) -> "pyarrow.Table":
+        with self.running(select) as statement:
+            table = self.connection.execute(select).to_arrow_table()
+            statement.rows = table.num_rows
+        return table
+
+    def stream(self, select: str) -> "pyarrow.RecordBatchReader":
+        """The rows in batches. No other statement may run until the last is read."""
+        with self.running(select):
+            return self.connection.execute(select).to_arrow_reader(50_000)
+
+    def describe(self, select: str) -> list[Column]:
+        with self.explaining():
+            if len(self.connection.extract_statements(select)) != 1:
+                raise InputError("A source or condition must be part of one SELECT, with no further statement.")
+            relation = self.connection.sql(select)
+            return list(map(column_of, relation.columns, relation.types))
+
+    def catalog(self, table: str | None = None) -> list[Stored]:
+        context = {"table": table and Literal(table), "scratch": Literal(self.token)}
+        rows = self.fetch(render("engine/duckdb_catalog", self.dialect, context))
+        return [Stored(Name(*parts), reads is None, reads or "") for *parts, reads in rows]
+
+    def default_schema(self) -> tuple[str, ...]:
+        return self.fetch("SELECT current_database(), current_schema()")[0]
+
+    def search_path(self) -> list[tuple[str, ...]]:
+        database, schemas = self.fetch("SELECT current_database(), current_schemas(false)")[0]
+        return [("temp", "main"), *((database, schema) for schema in [*schemas, "main"])]
+
+    def is_named(self, full: tuple[str, ...], wanted: tuple[str, ...]) -> bool:
+        if len(wanted) != 2:
+            return super().is_named(full, wanted)
+        readings = (self.default_schema()[0], *wanted), (wanted[0], "main", wanted[1])
+        return any(self.is_named(full, reading) for reading in readings)
+
+    def scratch_name(self, label: str, lasting: bool = False) -> Sql:
+        return Sql(f"{self.token}.{label}_{next(self._serial)}")
+
+    def create(self, name: Sql, selects: Sequence[str], hint: Hint | None = None) -> Table:
+        with self.using(_HINTS[hint]):
+            rows = self.write(f"CREATE TABLE {name} AS\n{selects[0]}")
+            rows += sum(self.write(f"INSERT INTO {name}\n{select}") for select in selects[1:])
+        return Table(name.text, rows)
+
+    def upload(self, name: Sql, rows: "pyarrow.Table | pyarrow.RecordBatchReader") -> Table:
+        with self.viewing(rows) as view:
+            return self.create(name, [f"SELECT * FROM {view}"])
+
+    @contextmanager
+    def viewing(self, frame: object) -> Iterator[Sql]:
+        """A name for a pandas, Polars or Arrow table."""
+        name = f"{self.token}_frame_{next(self._serial)}"
+        with self.explaining():
+            self.connection.register(name, frame)
+        try:
+            yield Sql(name)
+        finally:
+            self.connection.unregister(name)
+
+    def download(self, select: str, local: "DuckDB", name: Sql) -> Table:
+        return local.upload(name, self.stream(select))
+
+    def drop(self, table: Sql) -> None:
+        self.fetch(f"DROP TABLE IF EXISTS {table}")
+
+    def holds_still(self) -> bool:
+        # Other cursors can write to a borrowed connection's database, unless it is read-only.
+        return not self._is_borrowed or self._setting("access_mode").lower() == "read_only"
+
+    @contextmanager
+    def session(self) -> Iterator[None]:
+        with self.using(self._run_settings if self._is_borrowed else {}):
+            yield
+
+    def slices(self, table: Table, count: int) -> list[Sql]:
+        if count <= 1:
+            return [table]
+        edges = [table.rows * i // count for i in range(count + 1)]
+        return [
+            Sql(f"(SELECT * FROM {table} WHERE rowid >= {low} AND rowid < {high})")
+            for low, high in itertools.pairwise(edges)
+        ]
+
+    def publish(self, publications: Sequence[Publication], local: "DuckDB") -> None:
+        with self.writing():
+            for publication in publications:
+                name, _ = self.target(publication)
+                select = f"SELECT * FROM {publication.table}{order_by(publication.order)}"
+                self.write(f"CREATE OR REPLACE TABLE {name} AS\n{select}")
+
+    @contextmanager
+    def writing(self) -> Iterator[None]:
+        """A transaction on the user's database."""
+        with self.using({"preserve_insertion_order": "true"}):
+            self.fetch("BEGIN")
+            try:
+                yield
+                self.fetch("COMMIT")
+            except BaseException:
+                with suppress(SqlmineError):  # a failed COMMIT has rolled back already
+                    self.fetch("ROLLBACK")
+                raise
+
+    @contextmanager
+    def using(self, settings: dict[str, str | int]) -> Iterator[None]:
+        """Change settings for the length of the block."""
+        before: dict[str, str | int] = {name: self._setting(name) for name in settings}
+        self._set(settings)
+        try:
+            yield
+        finally:
+            self._set(before)
+
+    def explain(self, error: Exception) -> SqlmineError | None:
+        if isinstance(error.__cause__, KeyboardInterrupt):
+            self.connection.interrupt()  # the other threads would work on until the next statement
+        return explain(error)
+
+    def close(self) -> None:
+        with ExitStack() as stack:
+            stack.callback(self._workdir.cleanup)
+            if self._is_borrowed:
+                with suppress(SqlmineError):  # its owner may have closed it first
+                    self.fetch(f"DETACH DATABASE IF EXISTS {self.token}")
+            else:
+                self.connection.close()
+
+    def _setting(self, name: str) -> str:
+        with self.explaining():
+            return str(self.connection.execute(f"SELECT current_setting('{name}')").fetchall()[0][0])
+
+    def _set(self, settings: dict[str, str | int]) -> None:
+        for name, value in settings.items():
+            self.fetch(f"SET {name} = {self.dialect.quote_literal(Literal(value))}")

@@ -1,0 +1,40 @@
+"""DuckDB's types, and its errors, in our terms."""
+
+import re
+
+import duckdb
+from duckdb.sqltypes import DuckDBPyType
+
+from sqlmine.engine.values import Column, Kind
+from sqlmine.errors import EngineError, InputError, LimitError, SqlmineError
+
+_KINDS = {
+    "u?(tinyint|smallint|integer|bigint|hugeint)": Kind.INTEGER,
+    "decimal": Kind.DECIMAL,
+    "float|double": Kind.FLOAT,
+    "varchar|enum": Kind.TEXT,
+    "boolean": Kind.BOOLEAN,
+    "date": Kind.DATE,
+    "timestamp.*": Kind.TIMESTAMP,
+    "uuid": Kind.UUID,
+    "list|array": Kind.LIST,
+}
+
+
+def column_of(name: str, sql_type: DuckDBPyType) -> Column:
+    kind = next((kind for ids, kind in _KINDS.items() if re.fullmatch(ids, sql_type.id)), Kind.OTHER)
+    element = column_of(name, sql_type.child).kind if kind is Kind.LIST else None
+    return Column(name, kind, str(sql_type), element)
+
+
+def explain(error: Exception) -> SqlmineError | None:
+    if isinstance(error, duckdb.InterruptException) or isinstance(error.__cause__, KeyboardInterrupt):
+        raise KeyboardInterrupt from None
+    if not isinstance(error, duckdb.Error):
+        return None
+    message = str(error).split("\n\n")[0].strip()
+    if isinstance(error, duckdb.OutOfMemoryException):
+        return LimitError(f"{message}\nTry: a higher --memory-limit, or fewer --threads")
+    if isinstance(error, duckdb.ProgrammingError | duckdb.DataError):
+        return InputError(message)
+    return EngineError(message)

@@ -1,0 +1,67 @@
+"""A store that can also mine: it keeps scratch tables."""
+
+import itertools
+import secrets
+from abc import abstractmethod
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from enum import Enum, auto
+from typing import TYPE_CHECKING
+
+from sqlmine.engine.log import SqlLog
+from sqlmine.engine.store import Store
+from sqlmine.engine.values import Sql, Table
+
+if TYPE_CHECKING:
+    import pyarrow
+
+
+class Hint(Enum):
+    """Advice on one statement. It never changes the rows, and an engine may ignore it."""
+
+    COUNTER_ARRAY = auto()  # the GROUP BY keys are small numbers, wrapped in fn.cell
+    JOINS_AS_WRITTEN = auto()  # stream the first table past the others, in the order given
+
+
+class Engine(Store):
+    # The rows that a step which cannot spill to disk may take at once. None: every step can spill.
+    batch_rows: int | None = None
+
+    def __init__(self, log: SqlLog) -> None:
+        super().__init__(log)
+        self.token = f"sqlmine_{secrets.token_hex(4)}"
+        self.abandoned: list[Table] = []  # tables of results that nothing refers to any more
+        self._serial = itertools.count(1)
+
+    def scratch_name(self, label: str, lasting: bool = False) -> Sql:
+        """A name that no other table has. A `lasting` table outlives its run."""
+        return Sql(f"{self.token}_{label}_{next(self._serial)}")
+
+    @abstractmethod
+    def create(self, name: Sql, selects: Sequence[str], hint: Hint | None = None) -> Table:
+        """Store the rows of all the SELECTs as one scratch table."""
+
+    @abstractmethod
+    def upload(self, name: Sql, rows: "pyarrow.Table | pyarrow.RecordBatchReader") -> Table:
+        """Store rows from Python as a scratch table."""
+
+    @abstractmethod
+    def drop(self, table: Sql) -> None:
+        """Remove a scratch table, if it is there."""
+
+    @abstractmethod
+    def holds_still(self) -> bool:
+        """Whether a stored table gives the same rows each time that one run reads it."""
+
+    @contextmanager
+    def session(self) -> Iterator[None]:
+        """Whatever must be set up around a run, and undone after it."""
+        yield
+
+    def slices(self, table: Table, count: int) -> list[Sql]:
+        """At most `count` relations that hold the table's rows between them."""
+        return [table]
+
+    def parquet(self, path: str) -> Sql | None:
+        """A relation over Parquet files, if this engine should read them itself."""
+        return None

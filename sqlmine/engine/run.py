@@ -1,0 +1,113 @@
+"""One piece of work on an engine: render a step, store it, read a few numbers back."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from typing import TYPE_CHECKING
+
+from sqlmine.engine.dialect import Dialect
+from sqlmine.engine.engine import Engine, Hint
+from sqlmine.engine.log import Statement
+from sqlmine.engine.store import Row
+from sqlmine.engine.templates import render, subquery
+from sqlmine.engine.values import Column, Sql, Table
+from sqlmine.errors import SqlmineError
+
+if TYPE_CHECKING:
+    import pyarrow
+
+
+class Steps(ABC):
+    """Where the steps of an algorithm go: to an engine, or into a printed query."""
+
+    dialect: Dialect
+
+    @abstractmethod
+    def store(self, template: str, label: str = "", hint: Hint | None = None, /, **context: object) -> Table:
+        """Keep a template's rows for later steps, under a name made from `label` or the template's own."""
+
+    @abstractmethod
+    def view(self, template: str, label: str = "", /, **context: object) -> Sql:
+        """A template as a relation that each step using it works out afresh. Give it an alias."""
+
+    @abstractmethod
+    def finish(self, template: str, /, **context: object) -> Table:
+        """Store a result."""
+
+    def drop(self, *tables: Sql) -> None:  # noqa: B027
+        """Free tables that no later step reads."""
+
+
+class Run(Steps):
+    def __init__(self, engine: Engine) -> None:
+        self.engine = engine
+        self.dialect = engine.dialect
+        self.statements: list[Statement] = []
+        self._scratch: set[str] = set()
+
+    def store(self, template: str, label: str = "", hint: Hint | None = None, /, **context: object) -> Table:
+        return self.store_parts(template, [context], label, hint)
+
+    def view(self, template: str, label: str = "", /, **context: object) -> Sql:
+        return subquery(render(template, self.dialect, context))
+
+    def store_parts(
+        self, template: str, parts: Sequence[Mapping[str, object]], label: str = "", hint: Hint | None = None
+    ) -> Table:
+        """One table from several renderings of a template, worked out one at a time."""
+        selects = [render(template, self.dialect, part) for part in parts]
+        return self.engine.create(self.new_name(label or template.rpartition("/")[2]), selects, hint)
+
+    def finish(self, template: str, /, **context: object) -> Table:
+        """Store a result: a table that outlives the run, if the run succeeds and calls `keep` on it."""
+        select = render(template, self.dialect, context)
+        return self.engine.create(self.new_name("result", lasting=True), [select])
+
+    def upload(self, label: str, rows: "pyarrow.Table", lasting: bool = False) -> Table:
+        """Store a summary made in Python, such as centres or a lookup."""
+        return self.engine.upload(self.new_name(label, lasting), rows)
+
+    def fetch(self, template: str, /, **context: object) -> list[Row]:
+        return self.engine.fetch(render(template, self.dialect, context))
+
+    def fetch_one(self, template: str, /, **context: object) -> Row:
+        (row,) = self.fetch(template, **context)
+        return row
+
+    def describe(self, relation: Sql) -> list[Column]:
+        return self.engine.describe(f"SELECT * FROM {relation} AS described")
+
+    def new_name(self, label: str, lasting: bool = False) -> Sql:
+        """A name for a scratch table, which is dropped when the run ends."""
+        name = self.engine.scratch_name(label, lasting)
+        self._scratch.add(name.text)
+        return name
+
+    def keep(self, table: Table) -> None:
+        self._scratch.remove(table.text)
+
+    def drop(self, *tables: Sql) -> None:
+        for table in tables:
+            if table.text in self._scratch:
+                self.engine.drop(table)
+                self._scratch.remove(table.text)
+
+    def drop_all(self) -> None:
+        self.drop(*map(Sql, sorted(self._scratch)))
+
+
+@contextmanager
+def start_run(engine: Engine) -> Iterator[Run]:
+    """A run whose scratch tables are dropped on success, error and interruption alike."""
+    run = Run(engine)
+    engine.log.listeners.append(run.statements)
+    try:
+        with engine.session():
+            while engine.abandoned:
+                engine.drop(engine.abandoned.pop())
+            yield run
+            run.drop_all()
+    finally:
+        engine.log.listeners.pop()
+        with suppress(SqlmineError):  # the connection may be what failed
+            run.drop_all()

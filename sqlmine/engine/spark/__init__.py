@@ -1,0 +1,1 @@
+"""Spark 4, classic or through Spark Connect."""

@@ -1,0 +1,132 @@
+"""A place where tables live: what sqlmine needs to read a source from it and publish a result to it."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from sqlmine.engine.dialect import Dialect
+from sqlmine.engine.log import SqlLog, Statement
+from sqlmine.engine.values import Column, Name, Sql, Table
+from sqlmine.errors import InputError, SqlmineError
+
+if TYPE_CHECKING:
+    from sqlmine.engine.duckdb.engine import DuckDB
+
+Row = tuple[Any, ...]
+
+
+@dataclass(frozen=True)
+class Stored:
+    """A table or view in a store's catalog."""
+
+    name: Name  # in full, as the catalog spells it
+    is_table: bool
+    reads: str = ""  # SQL that names whatever it takes its rows from
+
+
+class Publication(NamedTuple):
+    """A finished table, and the name to give its rows."""
+
+    engine: "Store"
+    table: Table
+    name: Name
+    replace: bool
+    order: Sequence[Sql] = ()
+
+
+class Store(ABC):
+    dialect: Dialect
+
+    def __init__(self, log: SqlLog) -> None:
+        self.log = log
+
+    @abstractmethod
+    def fetch(self, sql: str) -> list[Row]:
+        """Run a statement and return its rows, which must be few."""
+
+    @abstractmethod
+    def describe(self, select: str) -> list[Column]:
+        """The columns of a SELECT, without running it."""
+
+    @abstractmethod
+    def catalog(self, table: str | None = None) -> list[Stored]:
+        """Tables and views, those that an unqualified name reaches first; or those so named, in any case."""
+
+    @abstractmethod
+    def default_schema(self) -> tuple[str, ...]:
+        """Where a new table with an unqualified name goes."""
+
+    @abstractmethod
+    def download(self, select: str, local: "DuckDB", name: Sql) -> Table:
+        """Copy a SELECT's rows into the scratch table `name` of `local`, in bounded memory."""
+
+    @abstractmethod
+    def publish(self, publications: Sequence[Publication], local: "DuckDB") -> None:
+        """Make every table appear whole, or none. Each is in this store or in `local`."""
+
+    @abstractmethod
+    def close(self) -> None: ...
+
+    @abstractmethod
+    def explain(self, error: Exception) -> SqlmineError | None:
+        """The driver's error in our terms, or None if it is not the driver's."""
+
+    def search_path(self) -> list[tuple[str, ...]]:
+        return [self.default_schema()]
+
+    def find(self, name: Name) -> Stored | None:
+        """The table or view that `name` means. Letter case matters only where two differ by it alone."""
+        if not name.parts:
+            raise InputError("A table name is empty.")
+        *schema, table = name.parts
+        named = self.catalog(table)
+        for place in [tuple(schema)] if schema else self.search_path():
+            wanted = (*place, table)
+            found = [stored for stored in named if self.is_named(stored.name.parts, wanted)]
+            if found:
+                return next((s for s in found if s.name.parts[-len(wanted) :] == wanted), found[0])
+        return None
+
+    def is_named(self, full: tuple[str, ...], wanted: tuple[str, ...]) -> bool:
+        return [part.lower() for part in full[-len(wanted) :]] == [part.lower() for part in wanted]
+
+    def target(self, publication: Publication) -> tuple[Sql, bool]:
+        """The quoted name to write to, and whether a table is already there."""
+        existing = self.check_target(publication.name, publication.replace)
+        parts = publication.name.parts
+        name = existing.name if existing else Name(*(self.default_schema() if len(parts) == 1 else ()), *parts)
+        return self.dialect.quote_name(name), existing is not None
+
+    def check_target(self, name: Name, replace: bool) -> Stored | None:
+        existing = self.find(name)
+        if existing and not existing.is_table:
+            raise InputError(f"{name} is a view, and a result can only go into a table. Choose another name.")
+        if existing and not replace:
+            raise InputError(f"The table {name} already exists.\nTry: --replace, or another name")
+        return existing
+
+    @contextmanager
+    def running(self, sql: str) -> Iterator[Statement]:
+        """Log the statement that the block runs, and explain its failure."""
+        with self.log.record(sql) as statement, self.explaining(sql):
+            yield statement
+
+    @contextmanager
+    def explaining(self, sql: str = "") -> Iterator[None]:
+        try:
+            yield
+        except SqlmineError:
+            raise
+        except Exception as error:
+            explained = self.explain(error)
+            if explained is None:
+                raise
+            if sql:
+                explained.add_note(f"The statement was:\n{sql}")
+            raise explained from None
+
+
+def order_by(order: Sequence[Sql]) -> str:
+    return f"\nORDER BY {', '.join(map(str, order))}" if order else ""

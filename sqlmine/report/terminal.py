@@ -1,0 +1,55 @@
+"""A result's first rows as a table in the terminal."""
+
+import shutil
+from collections.abc import Mapping, Sequence
+from decimal import Decimal
+
+from rich import box
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from sqlmine.report.text import printable
+from sqlmine.results.result import Result
+
+SHOWN_ROWS = 20
+
+
+def print_result(result: Result) -> None:
+    rows = result.head(SHOWN_ROWS)
+    columns = [name for name in result.columns if not result.headline or name in result.headline]
+    print_rows(rows, columns)
+    if len(rows) < len(result):
+        print(f"The first {len(rows)} of {len(result):,} {result.noun}. Keep them all with --out FILE or --into TABLE.")
+    else:
+        print(f"{len(result):,} {result.noun}.")
+
+
+def print_rows(rows: Sequence[Mapping[str, object]], columns: Sequence[str]) -> None:
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+    for name in columns:
+        is_number = any(isinstance(row[name], int | float | Decimal) for row in rows)
+        table.add_column(
+            Text(printable(name)),
+            justify="right" if is_number else "left",
+            no_wrap=is_number,
+            overflow="fold",
+        )
+    for row in rows:
+        table.add_row(*(Text(printable(_cell(row[name]))) for name in columns))
+    Console(width=shutil.get_terminal_size(fallback=(160, 24)).columns).print(table)
+
+
+def _cell(value: object) -> str:
+    match value:
+        case None:
+            return ""
+        case list():
+            return "{" + ", ".join(f'"{item}"' if "," in str(item) else str(item) for item in value) + "}"
+        case bool():
+            return "yes" if value else "no"
+        case int():
+            return f"{value:,}"
+        case float():
+            return f"{value:,.0f}" if 1000 <= abs(value) < 1e15 else f"{value:.4g}"
+    return str(value)

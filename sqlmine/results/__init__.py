@@ -1,0 +1,1 @@
+"""Result tables, and the ways they leave the engine."""

@@ -1,0 +1,117 @@
+"""A finished table in an engine."""
+
+import os
+import weakref
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from sqlmine.engine.database import Database
+from sqlmine.engine.extras import require
+from sqlmine.engine.run import Run, start_run
+from sqlmine.engine.store import Publication, Stored, order_by
+from sqlmine.engine.values import Name, Sql, Table
+from sqlmine.errors import GuardError, InputError
+from sqlmine.results import files
+from sqlmine.results.origin import Origin
+
+if TYPE_CHECKING:
+    import pandas
+    import pyarrow
+
+
+class Result:
+    """Rows that stay in the engine until they are asked for. They last until the database is closed."""
+
+    noun = "rows"
+    headline: Sequence[str] = ()  # the columns worth showing in a terminal; all, if empty
+
+    def __init__(
+        self, db: Database, run: Run, table: Table, *, order: Sequence[Sql], origin: Origin, source_rows: int
+    ) -> None:
+        self.db = db
+        self.engine = run.engine
+        self.table = table
+        self.order = order
+        self.origin = origin
+        self.source_rows = source_rows
+        self.statements = run.statements
+        run.keep(table)
+        weakref.finalize(self, run.engine.abandoned.append, table)
+
+    def __len__(self) -> int:
+        return self.table.rows
+
+    def __repr__(self) -> str:
+        return f"<{len(self):,} {self.noun} from {self.origin.title}>"
+
+    @property
+    def columns(self) -> list[str]:
+        self.db.check_open()
+        return [column.name for column in self.engine.describe(f"SELECT * FROM {self.table}")]
+
+    def head(self, rows: int = 20) -> list[dict[str, Any]]:
+        """The first rows, as dictionaries."""
+        columns = self.columns
+        found = self.engine.fetch(f"SELECT * FROM {self.table}{order_by(self.order)}\nLIMIT {int(rows)}")
+        return [dict(zip(columns, row, strict=True)) for row in found]
+
+    def to_arrow(self) -> "pyarrow.Table":
+        with self.in_duckdb() as table:
+            return self.db.local.fetch_arrow(f"SELECT * FROM {table}{order_by(self.order)}")
+
+    def to_pandas(self) -> "pandas.DataFrame":
+        require("pandas", extra="pandas")
+        frame: pandas.DataFrame = self.to_arrow().to_pandas()
+        return frame
+
+    def export(self, path: str | os.PathLike[str]) -> None:
+        """Write a .csv, .parquet or .json file; `-` is CSV on standard output."""
+        path = Path(path).expanduser()
+        self.check_file(path)
+        with self.in_duckdb() as table:
+            files.write_file(self.db.local, table, self.order, path)
+
+    def save(self, table: str, replace: bool = False) -> None:
+        """Publish the rows as a table of the database."""
+        self.db.home.publish([self.publication(table, replace)], self.db.local)
+
+    def publication(self, table: str, replace: bool) -> Publication:
+        """What `save` publishes, once every check has passed."""
+        name = Name.parse(table)
+        if existing := check_table(self.db, name, replace):
+            self.origin.protect_table(self.db.home, existing)
+            self._protect_from_empty_source(f"The table {name}")
+        return Publication(self.engine, self.table, name, replace, self.order)
+
+    def check_file(self, path: Path) -> None:
+        files.check_path(path)
+        self.origin.protect_file(path)
+        if path.exists():
+            self._protect_from_empty_source(str(path))
+
+    @contextmanager
+    def in_duckdb(self) -> Iterator[Table]:
+        """The rows as a table of the embedded engine."""
+        self.db.check_open()
+        if self.engine is self.db.local:
+            yield self.table
+        else:
+            with start_run(self.db.local) as run:
+                yield self.engine.download(f"SELECT * FROM {self.table}", self.db.local, run.new_name("copy"))
+
+    def _protect_from_empty_source(self, earlier: str) -> None:
+        if not self.source_rows:
+            raise GuardError(
+                f"{self.origin.title} gave no rows, and an empty source never replaces an earlier result. "
+                f"{earlier} is unchanged. Check the source and --where."
+            )
+
+
+def check_table(db: Database, name: Name, replace: bool) -> Stored | None:
+    """Refuse a table that could not be written, and return the one that would be replaced."""
+    db.check_open()
+    if not db.is_named:
+        raise InputError("A table needs a database to go into.\nTry: --db shop.duckdb, or --out FILE")
+    return db.home.check_target(name, replace)

@@ -1,0 +1,1 @@
+"""From a file, table or query to a checked relation."""

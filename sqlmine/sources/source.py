@@ -1,0 +1,99 @@
+"""What a command reads: a file, a data frame, or a table or query in the database."""
+
+import difflib
+import os
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from sqlmine.engine.database import Database
+from sqlmine.engine.run import start_run
+from sqlmine.engine.values import Name, Sql
+from sqlmine.errors import InputError
+from sqlmine.results.origin import Origin
+from sqlmine.sources.files import FileOptions, find_files, open_files
+from sqlmine.sources.rows import Rows
+
+_QUERY = re.compile(r"(\s|--[^\n]*\n|/\*.*?\*/|\()*(select|with|from|values)[\s(*]", re.IGNORECASE | re.DOTALL)
+
+
+class Source:
+    """`source` is a file, folder or glob where one exists; otherwise a table, view or SELECT in `db`."""
+
+    def __init__(self, db: Database, source: object, *, where: str | None = None, **file_options: Any) -> None:
+        if not isinstance(db, Database):
+            raise InputError(f"Expected the result of sqlmine.connect(…), not a {type(db).__name__}.")
+        self.db = db
+        self.source = os.fspath(source) if isinstance(source, os.PathLike) else source
+        self.where = Sql(where) if where and where.strip() else None
+        self.file_options = FileOptions(**file_options)
+
+    @property
+    def query(self) -> Sql | None:
+        """The source as a relation, if it is a SELECT."""
+        if isinstance(self.source, str) and _QUERY.match(self.source):
+            return Sql(f"(\n{self.source.strip().rstrip('; ')}\n) AS source")
+        return None
+
+    @property
+    def files(self) -> list[Path]:
+        return find_files(self.source) if isinstance(self.source, str) and not self.query else []
+
+    @contextmanager
+    def open(self) -> Iterator[Rows]:
+        """Start a run on the engine that will mine this source."""
+        self.db.check_open()
+        files = self.files
+        if not isinstance(self.source, str):
+            opening = self._open_frame()
+        elif files:
+            opening = self._open_files(self.source, files)
+        else:
+            opening = self._open_stored(self.source)
+        with opening as rows:
+            yield rows
+
+    @contextmanager
+    def _open_frame(self) -> Iterator[Rows]:
+        if not hasattr(self.source, "__arrow_c_stream__"):
+            raise InputError(
+                f"Cannot read a {type(self.source).__name__}. A source is a file name, table name or SELECT, "
+                "or a pandas, Polars or Arrow table."
+            )
+        local = self.db.local
+        with local.viewing(self.source) as view, start_run(local) as run:
+            yield Rows(run, local, view, self.where, self._origin("the data frame"), holds_still=False)
+
+    @contextmanager
+    def _open_files(self, title: str, files: list[Path]) -> Iterator[Rows]:
+        with start_run(self.db.local) as run:
+            yield open_files(run, self.where, self._origin(title, files=files), self.file_options)
+
+    @contextmanager
+    def _open_stored(self, title: str) -> Iterator[Rows]:
+        home, miner = self.db.home, self.db.miner
+        relation, is_table = self.query, False
+        if relation:
+            title = "the query"
+        elif stored := home.find(Name.parse(title)):
+            relation, is_table = home.dialect.quote_name(stored.name), stored.is_table
+        else:
+            raise self._not_found(title)
+        with start_run(miner) as run:
+            origin = self._origin(title, sql=relation.text)
+            yield Rows(run, home, relation, self.where, origin, holds_still=is_table and miner.holds_still())
+
+    def _origin(self, title: str, files: list[Path] | None = None, sql: str = "") -> Origin:
+        return Origin(title, tuple(files or ()), f"{sql}\n{self.where or ''}")
+
+    def _not_found(self, title: str) -> InputError:
+        if not self.db.is_named:
+            return InputError(f"There is no file {title}. If it is a table, name its database with --db.")
+        if self.db.path and not self.db.path.exists():
+            return InputError(f"There is no file {title}, and no database {self.db.path}. Check --db.")
+        names = sorted({stored.name.parts[-1] for stored in self.db.home.catalog()})
+        nearest = difflib.get_close_matches(title, names, n=8, cutoff=0.5) or names[:8]
+        advice = f"Tables it has: {', '.join(nearest)}." if names else "It has no tables."
+        return InputError(f"There is no file {title}, and no such table or view in the database. {advice}")
