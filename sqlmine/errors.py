@@ -1,10 +1,21 @@
 """Every failure that a user can meet, with the exit status that the command line gives it."""
 
+import re
+
+
+def without_secrets(text: str) -> str:
+    """The text with the password of any URL or connection string in it hidden."""
+    text = re.sub(r"(://[^\s:/@]*:)\S*@", r"\1***@", text)
+    return re.sub(r"(?i)\b(password|pwd|token)=[^\s&;]+", r"\1=***", text)
+
 
 class SqlmineError(Exception):
     """A failure whose message names the cause and the way out."""
 
     exit_status = 1
+
+    def __init__(self, message: str) -> None:
+        super().__init__(without_secrets(message))
 
 
 class EngineError(SqlmineError):

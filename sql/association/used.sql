@@ -1,2 +1,2 @@
 -- One row per itemset of a level that is wanted.
-SELECT * FROM {{ level }} WHERE id IN (SELECT {{ column }} FROM {{ wanted }} AS wanted)
+SELECT * FROM {{ level }} WHERE id IN (SELECT DISTINCT {{ column }} FROM {{ wanted }} AS wanted)

@@ -51,7 +51,7 @@ def count_pairs(encoded: Encoded, search: Search, min_count: int) -> Pairs:
         min_count,
         lines.key,
         lambda frequent: numbered_lines(encoded, min_count, frequent),
-        encoded.baskets,
+        lines.run.spread(encoded.baskets),
         encoded.width,
         encoded.pair_visits,
     )

@@ -9,8 +9,8 @@ from sqlmine.engine.engine import Hint
 from sqlmine.engine.run import Steps
 from sqlmine.engine.values import Column, Sql, Table
 
-ARRAY_BITS = 23  # a counter array of 2^23 cells takes 75 MB a thread
-MOST_SLOT_BITS = 8  # the size of fn.slot_mask
+ARRAY_CELLS = 2**23 - 2  # such a counter array takes 75 MB a thread
+FEWEST_SLOTS, MOST_SLOTS = 32, 256  # buckets for each item's partners; fn.slot_mask holds 256
 
 
 class Pairs(NamedTuple):
@@ -42,45 +42,41 @@ class PairCounter:
 
     def _counters(self) -> Pairs:
         cells = self.width**2 if isinstance(self.width, int) and self.width**2 < 2**31 else None
-        occurrences = self._occurrences(self._tails())
-        return Pairs(
-            self._store("counters", self._array_of(cells), occurrences=occurrences, width=self.width, cells=cells)
-        )
+        return Pairs(self._store("counters", self._array_of(cells), tails=self._tails(), width=self.width, cells=cells))
 
     def _buckets(self) -> Pairs:
-        item_bits = self.width.bit_length() if isinstance(self.width, int) else 0
-        slot_bits = min(MOST_SLOT_BITS, max(5, ARRAY_BITS - item_bits))
-        slots = 2**slot_bits - 1  # an array keeps one more cell, for NULL
+        slots, cells = MOST_SLOTS, None
+        if isinstance(self.width, int) and self.width * FEWEST_SLOTS < 2**31:
+            slots = slots_for(self.width, self.visits)
+            cells = self.width * slots
         tails = self._tails()
-        buckets = self.steps.store(
-            "association/pairs/heavy_buckets",
-            "",
-            self._array_of(2 ** (item_bits + slot_bits)),
-            tails=tails,
-            slots=slots,
-            width=self.width,
-            min_count=self.min_count,
-        )
+        context = {"tails": tails, "slots": slots, "width": self.width, "cells": cells, "min_count": self.min_count}
+        buckets = self.steps.store("association/pairs/heavy_buckets", "", self._array_of(cells), **context)
         heavy = self.steps.store("association/pairs/heavy_tails", tails=tails, buckets=buckets, slots=slots)
         return Pairs(self._store("exact", occurrences=self._occurrences(heavy)), heavy)
 
     def _tails(self) -> Sql:
-        return self.steps.view("association/tails", baskets=self.baskets)
+        return self.steps.view("association/tails", baskets=self.baskets, fewest=1, pairs=None)
 
     def _occurrences(self, tails: Sql) -> Sql:
         return self.steps.view("association/pairs/occurrences", tails=tails)
 
     def _array_of(self, cells: int | None) -> Hint | None:
         """Clearing and scanning an array pays only if enough pairs land in it."""
-        return Hint.COUNTER_ARRAY if cells and self.visits > cells else None
+        return Hint.COUNTER_ARRAY if cells and self.visits > cells / 2 else None
 
     def _store(self, template: str, hint: Hint | None = None, **context: object) -> Table:
         return self.steps.store(f"association/pairs/{template}", "pairs", hint, min_count=self.min_count, **context)
 
 
+def slots_for(width: int, visits: int) -> int:
+    """As many buckets as fit an array, but no more than there are pairs to fill."""
+    return max(FEWEST_SLOTS, min(MOST_SLOTS, min(ARRAY_CELLS, visits // 2) // width))
+
+
 def cheapest_method(encoded: Encoded, min_count: int) -> str:
     """Counters while they fit an array or few are touched; buckets where most of them will be light."""
-    if encoded.width**2 < 2**ARRAY_BITS or encoded.pair_visits < 1_000_000:
+    width, visits = encoded.width, encoded.pair_visits
+    if width**2 < ARRAY_CELLS or visits < 1_000_000:
         return "counters"
-    bucket_load = encoded.pair_visits / min(encoded.width * 2**MOST_SLOT_BITS, 2**ARRAY_BITS)
-    return "buckets" if bucket_load < min_count else "counters"
+    return "buckets" if visits / (width * slots_for(width, visits)) < min_count else "counters"

@@ -9,7 +9,7 @@ from sqlmine.association.pairs import PairCounter
 from sqlmine.association.rule_steps import RuleSearch, confident_rules, rule_order, rule_table
 from sqlmine.association.rules import check_rule_size
 from sqlmine.association.thresholds import BUDGET, Number, Ratio, Search
-from sqlmine.engine.database import dialect_named
+from sqlmine.engine.dialect import dialect_named
 from sqlmine.engine.script import Script
 from sqlmine.engine.values import Column, Sql
 from sqlmine.errors import InputError

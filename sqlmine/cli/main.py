@@ -1,5 +1,7 @@
 """The `sqlmine` command: find the subcommand, and turn every failure into a message and an exit status."""
 
+import io
+import pkgutil
 import signal
 import sys
 from importlib import import_module
@@ -7,9 +9,10 @@ from typing import NoReturn
 
 import click
 
-from sqlmine.errors import SqlmineError
+from sqlmine.cli import commands
+from sqlmine.errors import SqlmineError, without_secrets
 
-COMMANDS = ("itemsets", "rules", "sql")
+COMMANDS = sorted(module.name for module in pkgutil.iter_modules(commands.__path__))
 INTERRUPTED = 130
 
 
@@ -22,7 +25,7 @@ class Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
             return None
-        command: click.Command = getattr(import_module(f"sqlmine.cli.{cmd_name}"), cmd_name)
+        command: click.Command = getattr(import_module(f"sqlmine.cli.commands.{cmd_name}"), cmd_name)
         return command
 
 
@@ -40,14 +43,13 @@ def main() -> NoReturn:
     try:
         sys.exit(sqlmine.main(prog_name="sqlmine", standalone_mode=False))
     except click.ClickException as error:
-        error.show()
-        sys.exit(error.exit_code)
+        shown = io.StringIO()
+        error.show(shown)
+        _fail(shown.getvalue().rstrip(), error.exit_code)
     except (click.Abort, KeyboardInterrupt):
         _fail("Interrupted.", INTERRUPTED)
     except SqlmineError as error:
-        is_ours_to_explain = error.exit_status == SqlmineError.exit_status
-        notes = getattr(error, "__notes__", []) if is_ours_to_explain else []
-        _fail("\n".join([str(error), *notes]), error.exit_status)
+        _fail(str(error), error.exit_status)
     except (OSError, MemoryError) as error:
         _fail(str(error) or "Out of memory. Try: --memory-limit", SqlmineError.exit_status)
 
@@ -55,5 +57,5 @@ def main() -> NoReturn:
 def _fail(message: str, status: int) -> NoReturn:
     from sqlmine.report.text import printable
 
-    print(printable(message), file=sys.stderr)
+    print(printable(without_secrets(message)), file=sys.stderr)
     sys.exit(status)

@@ -45,6 +45,10 @@ connection = OptionGroup(
     option("--log-sql", "FILE", "Write every statement to FILE, with its time and rows."),
     option("--memory-limit", "SIZE", "The engine's memory, such as 2GB. Past it, work spills to disk."),
     option("--threads", "N", "The threads that the engine may use.", type=int),
+    option(
+        "--scratch-schema", "SCHEMA", "On PostgreSQL, work in unlogged tables there, so that parallel workers help."
+    ),
+    switch("--local", "Copy the needed columns into the embedded engine, and mine there."),
 )
 
 output = OptionGroup(

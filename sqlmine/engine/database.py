@@ -2,18 +2,20 @@
 
 import os
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 import duckdb
 
-from sqlmine.engine.dialect import Dialect
 from sqlmine.engine.duckdb.engine import DuckDB
 from sqlmine.engine.duckdb.file import DuckDBFile
 from sqlmine.engine.engine import Engine
+from sqlmine.engine.extras import require
 from sqlmine.engine.log import SqlLog
 from sqlmine.engine.settings import Settings
 from sqlmine.engine.store import Store
 from sqlmine.errors import InputError
+
+_PACKAGES = ("pyspark", "sqlalchemy")  # told by name, since importing them is slow
 
 
 class Database:
@@ -37,11 +39,12 @@ class Database:
     @property
     def miner(self) -> Engine:
         """The engine that mines this database's tables."""
-        return self.home if isinstance(self.home, Engine) and not self.prefers_local else self.local
+        home = self.home
+        return home if isinstance(home, Engine) and home.can_mine and not self.prefers_local else self.local
 
     @property
     def path(self) -> Path | None:
-        return self.home.path if isinstance(self.home, DuckDBFile) else None
+        return self.home.path
 
     def check_open(self) -> None:
         if self.is_closed:
@@ -87,17 +90,44 @@ def connect(
         raise
 
 
-def dialect_named(name: str) -> Dialect:
-    if name != "duckdb":
-        raise InputError(f"--dialect takes duckdb, not {name!r}.")
-    return DuckDB.dialect
-
-
 def _open(db: object, log: SqlLog, settings: Settings) -> Store:
     if db is None or db == ":memory:":
         return DuckDB(log, settings)
     if isinstance(db, duckdb.DuckDBPyConnection):
         return DuckDB(log, settings, db)
+    package = next((p for c in type(db).__mro__ if (p := c.__module__.partition(".")[0]) in _PACKAGES), None)
+    if package == "pyspark" or (isinstance(db, str) and (db == "spark" or db.startswith("sc://"))):
+        return _open_spark(db, log, settings)
+    if isinstance(db, str) and db.startswith("duckdb:///"):
+        return _open(db.removeprefix("duckdb:///"), log, settings)
+    if package == "sqlalchemy" or (isinstance(db, str) and "://" in db):
+        return _open_sqlalchemy(db, log, settings)
     if isinstance(db, str | os.PathLike):
         return DuckDBFile(log, settings, Path(db).expanduser())
-    raise InputError(f"Cannot connect to a {type(db).__name__}.")
+    raise InputError(
+        f"Cannot connect to a {type(db).__name__}. Give a DuckDB file or connection, a SQLAlchemy URL or engine, "
+        "or a SparkSession."
+    )
+
+
+def _open_spark(db: Any, log: SqlLog, settings: Settings) -> Store:
+    require("pyspark", extra="spark")
+    from sqlmine.engine.spark.engine import Spark
+    from sqlmine.engine.spark.session import open_session
+
+    return Spark(log, *(open_session(db, settings) if isinstance(db, str) else (db, False)))
+
+
+def _open_sqlalchemy(db: Any, log: SqlLog, settings: Settings) -> Store:
+    from sqlmine.engine.urls import engine_for
+
+    is_given = hasattr(db, "engine")
+    engine = db.engine if is_given else engine_for(db)
+    if engine.name == "postgresql":
+        engine = engine if engine.driver == "psycopg" else engine_for(engine.url.set(drivername="postgresql"))
+        from sqlmine.engine.postgresql.engine import PostgreSQL
+
+        return PostgreSQL(log, settings, engine)
+    from sqlmine.engine.alchemy.store import Foreign
+
+    return Foreign(log, engine, is_ours=not is_given)

@@ -1,68 +1,45 @@
 """How an engine spells things. Templates reach the dialect as `fn`."""
 
 import math
-from dataclasses import dataclass
 from datetime import date, datetime
 from decimal import Decimal
 
+from sqlmine.engine.spellings.bits import BitSpellings
+from sqlmine.engine.spellings.keys import KeySpellings
+from sqlmine.engine.spellings.lists import ListSpellings
+from sqlmine.engine.spellings.models import ModelSpellings
+from sqlmine.engine.spellings.streams import StreamSpellings
+from sqlmine.engine.spellings.tables import TableSpellings
+from sqlmine.engine.spellings.text import TextSpellings
+from sqlmine.engine.spellings.vectors import VectorSpellings
 from sqlmine.engine.values import Kind, Literal, Name, Sql
 from sqlmine.errors import InputError
 
 
-@dataclass(frozen=True)
-class Spelling:
-    """A SQL function: `{0}`, `{1}`, … stand for its arguments, and a list is joined with commas."""
+class Dialect(
+    BitSpellings,
+    KeySpellings,
+    ListSpellings,
+    ModelSpellings,
+    StreamSpellings,
+    TableSpellings,
+    TextSpellings,
+    VectorSpellings,
+):
+    """Quoting, types and capabilities. `name` picks the engine's pattern from each spelling."""
 
-    pattern: str
-
-    def __call__(self, *arguments: object) -> Sql:
-        texts = (", ".join(map(str, a)) if isinstance(a, list | tuple) else str(a) for a in arguments)
-        return Sql(self.pattern.format(*texts))
-
-
-class Dialect:
-    """Standard SQL. A spelling that is only declared here has no standard form."""
-
-    title: str
+    name: str
     name_quote = '"'
 
-    # Types
     text_type = Sql("VARCHAR")
     float_type = Sql("DOUBLE")
     item_type = Sql("INTEGER")  # an item's number
 
-    # Numbers
-    quotient: Spelling  # (a, b): whole-number division
-    cell = Spelling("{0}")  # (number, bound): a key known to be below the bound, for a counter array
-    is_finite: Spelling  # (float): neither NaN nor infinite
-    hash: Spelling  # (values): a well-mixed integer, not negative; repeatable, but differs by engine
-    digest: Spelling  # (text, start): 14 hex digits of its MD5 from `start`, as the same integer anywhere
-    hex: Spelling  # (integer): in lower case
-
-    # Text
-    exact_text: Spelling  # (value): text that compares and sorts by code point, whatever the collation
-    has_text: Spelling  # (text): not NULL, empty or only white space
-
-    # Windows
-    place_within = Spelling("row_number() OVER (PARTITION BY {0})")  # (keys): from 1, in any order
-
-    # Lists
-    gather_set: Spelling  # (value): aggregate into a sorted list, which `without_repeats` finishes
-    without_repeats = Spelling("{0}")  # (list from gather_set)
-    sorted_list: Spelling  # (values)
-    length: Spelling  # (list)
-    unnest = Spelling("unnest({0})")  # (list): in a SELECT list, one row per element
-    unnest_placed = Spelling("unnest({0}) AS {1}, generate_subscripts({0}, 1) AS {2}")  # (list, name, place)
-    before = Spelling("{0}[:{1} - 1]")  # (list, place from unnest_placed): the elements before it
-    up_to: Spelling  # (list, most): the elements that are no greater
-    slot_mask: Spelling  # (slot below 256): aggregate into a set of slots
-    in_slots: Spelling  # (list, slots, mask): the elements whose remainder by `slots` is in the mask
-
-    # Bitmaps. A block is one row of a bitmap: 64-bit words, each in a column or all in one bit string.
+    # A block is one row of a bitmap: 64-bit words, each in a column or all in one bit string.
     words_per_block = 16
     has_fast_bit_strings = False
-    bit: Spelling  # (position): a word with the bit of `position % 64` set
-    popcount = Spelling("bit_count({0})")  # (one column of a block)
+    # What setting one bit of a bitmap costs, in words ANDed and counted.
+    words_per_bit_set = 8
 
     def quote_name(self, name: Name) -> Sql:
         mark = self.name_quote
@@ -108,8 +85,44 @@ class Dialect:
 
     def is_present(self, value: object, kind: Kind) -> Sql:
         """Not NULL, blank or NaN."""
-        if kind is Kind.TEXT:
-            return self.has_text(value)
-        if kind is Kind.UNKNOWN:
-            return self.has_text(self.as_text(value))
+        if kind in (Kind.TEXT, Kind.UNKNOWN):
+            return self.has_text(self.exact_text(value))
         return self.is_finite(value) if kind is Kind.FLOAT else Sql(f"{value} IS NOT NULL")
+
+
+class DuckDBDialect(Dialect):
+    name = "duckdb"
+    item_type = Sql("UINTEGER")
+
+
+class PostgreSQLDialect(Dialect):
+    name = "postgresql"
+    text_type = Sql("TEXT")
+    float_type = Sql("DOUBLE PRECISION")
+    words_per_block = 192  # a row under 2 kB, past which it would be compressed
+    has_fast_bit_strings = True
+    words_per_bit_set = 200
+
+    def quote_text(self, text: str) -> str:
+        # An E string means the same whatever standard_conforming_strings says.
+        return "E" + super().quote_text(text.replace("\\", "\\\\")) if "\\" in text else super().quote_text(text)
+
+
+class SparkDialect(Dialect):
+    name = "spark"
+    name_quote = "`"
+    text_type = Sql("STRING")
+    words_per_bit_set = 20
+
+    def quote_text(self, text: str) -> str:
+        # Backslashes escape, and ${…} is substituted even inside quotes.
+        return "'" + text.replace("\\", "\\\\").replace("'", "\\'").replace("${", "$\\u007B") + "'"
+
+
+DIALECTS = {dialect.name: dialect for dialect in (DuckDBDialect(), PostgreSQLDialect(), SparkDialect())}
+
+
+def dialect_named(name: str) -> Dialect:
+    if name not in DIALECTS:
+        raise InputError(f"--dialect takes one of {', '.join(DIALECTS)}; not {name!r}.")
+    return DIALECTS[name]

@@ -24,6 +24,7 @@ class Hint(Enum):
 
 
 class Engine(Store):
+    can_mine = True  # False for a connection that may not create tables
     # The rows that a step which cannot spill to disk may take at once. None: every step can spill.
     batch_rows: int | None = None
 
@@ -58,10 +59,14 @@ class Engine(Store):
         """Whatever must be set up around a run, and undone after it."""
         yield
 
+    def spread(self, table: Table) -> Sql:
+        """The table, arranged so that heavy work on each of its rows uses every thread even if they are few."""
+        return table
+
     def slices(self, table: Table, count: int) -> list[Sql]:
         """At most `count` relations that hold the table's rows between them."""
-        return [table]
+        return [self.spread(table)]
 
-    def parquet(self, path: str) -> Sql | None:
-        """A relation over Parquet files, if this engine should read them itself."""
+    def parquet(self, paths: Sequence[str]) -> Sql | None:
+        """A scratch view of Parquet files or folders, if this engine reads them itself."""
         return None

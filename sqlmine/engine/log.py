@@ -5,6 +5,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TextIO
+
+from sqlmine.errors import InputError
+
+HEADER = "-- The statements that sqlmine ran, each followed by its time and rows.\n\n"
 
 
 @dataclass
@@ -16,7 +21,7 @@ class Statement:
 
 class SqlLog:
     def __init__(self, path: Path | None) -> None:
-        self._file = path.open("w", encoding="utf-8") if path else None
+        self._file = _open_log(path) if path else None
         self.listeners: list[list[Statement]] = []  # each open run collects its own statements
 
     @contextmanager
@@ -43,3 +48,17 @@ class SqlLog:
         if self._file:
             self._file.write(text)
             self._file.flush()
+
+
+def _open_log(path: Path) -> TextIO:
+    """Overwrite only an earlier log: a slip of the hand must not cost a source or a database."""
+    try:
+        if path.is_file() and path.stat().st_size and path.suffix not in (".sql", ".log"):
+            with path.open("rb") as earlier:
+                if earlier.read(len(HEADER)) != HEADER.encode():
+                    raise InputError(f"{path} exists and is not a SQL log. Give --log-sql another name.")
+        file = path.open("w", encoding="utf-8")
+    except OSError as error:
+        raise InputError(f"Cannot write the SQL log {path}: {error.strerror}.") from None
+    file.write(HEADER)
+    return file

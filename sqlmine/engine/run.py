@@ -34,6 +34,10 @@ class Steps(ABC):
     def finish(self, template: str, /, **context: object) -> Table:
         """Store a result."""
 
+    def spread(self, table: Table) -> Sql:
+        """See Engine.spread."""
+        return table
+
     def drop(self, *tables: Sql) -> None:  # noqa: B027
         """Free tables that no later step reads."""
 
@@ -79,9 +83,14 @@ class Run(Steps):
 
     def new_name(self, label: str, lasting: bool = False) -> Sql:
         """A name for a scratch table, which is dropped when the run ends."""
-        name = self.engine.scratch_name(label, lasting)
+        return self.adopt(self.engine.scratch_name(label, lasting))
+
+    def adopt(self, name: Sql) -> Sql:
         self._scratch.add(name.text)
         return name
+
+    def spread(self, table: Table) -> Sql:
+        return self.engine.spread(table)
 
     def keep(self, table: Table) -> None:
         self._scratch.remove(table.text)

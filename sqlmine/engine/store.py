@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from sqlmine.engine.dialect import Dialect
@@ -12,6 +13,8 @@ from sqlmine.engine.values import Column, Name, Sql, Table
 from sqlmine.errors import InputError, SqlmineError
 
 if TYPE_CHECKING:
+    import pyarrow
+
     from sqlmine.engine.duckdb.engine import DuckDB
 
 Row = tuple[Any, ...]
@@ -38,6 +41,8 @@ class Publication(NamedTuple):
 
 class Store(ABC):
     dialect: Dialect
+    title: str
+    path: Path | None = None  # of a database that is one file
 
     def __init__(self, log: SqlLog) -> None:
         self.log = log
@@ -78,8 +83,6 @@ class Store(ABC):
 
     def find(self, name: Name) -> Stored | None:
         """The table or view that `name` means. Letter case matters only where two differ by it alone."""
-        if not name.parts:
-            raise InputError("A table name is empty.")
         *schema, table = name.parts
         named = self.catalog(table)
         for place in [tuple(schema)] if schema else self.search_path():
@@ -123,10 +126,17 @@ class Store(ABC):
             explained = self.explain(error)
             if explained is None:
                 raise
-            if sql:
+            if sql:  # a traceback shows it; the command line keeps to one line, and has --log-sql
                 explained.add_note(f"The statement was:\n{sql}")
             raise explained from None
 
 
 def order_by(order: Sequence[Sql]) -> str:
     return f"\nORDER BY {', '.join(map(str, order))}" if order else ""
+
+
+def python_rows(rows: "pyarrow.Table | pyarrow.RecordBatchReader") -> Iterator[list[Row]]:
+    """Arrow rows as batches of tuples, for a driver that takes nothing else."""
+    for batch in rows.to_batches() if hasattr(rows, "to_batches") else rows:
+        if batch.num_rows:
+            yield list(zip(*(column.to_pylist() for column in batch.columns), strict=True))

@@ -6,6 +6,8 @@ from datetime import date
 from decimal import Decimal
 from enum import Enum
 
+from sqlmine.errors import InputError
+
 
 @dataclass(frozen=True)
 class Sql:
@@ -47,6 +49,8 @@ class Name:
     def parse(cls, typed: str) -> "Name":
         """Split `schema.table` as typed; a part that holds a dot is written in quotes."""
         parts = re.findall(rf"{NAME_PART}|[^.]+", typed.strip())
+        if not parts:
+            raise InputError(f'"{typed}" is not a table name.')
         return cls(*(p[1:-1].replace(p[0] * 2, p[0]) if re.fullmatch(NAME_PART, p) else p for p in parts))
 
     def __str__(self) -> str:

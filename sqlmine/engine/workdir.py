@@ -1,34 +1,39 @@
-"""Private temporary folders that a later run can recognise as abandoned."""
+"""Temporary things named after their process, so that a later run can tell when one was abandoned."""
 
 import os
+import re
 import shutil
 import socket
 import tempfile
 import zlib
-from contextlib import suppress
 from pathlib import Path
 
 
-def make_workdir(parent: Path | None = None) -> tempfile.TemporaryDirectory[str]:
-    """A folder only this user can read. Making one sweeps away those of killed runs on this host."""
-    parent = parent or Path(tempfile.gettempdir())
-    prefix = f".sqlmine-{_process_space():08x}-"
-    for folder in parent.glob(f"{prefix}*-*"):
-        with suppress(ValueError):
-            if not _is_running(int(folder.name.split("-")[2])):
-                shutil.rmtree(folder, ignore_errors=True)
-    return tempfile.TemporaryDirectory(prefix=f"{prefix}{os.getpid()}-", dir=parent)
+def owner_mark() -> str:
+    """A name part that `is_abandoned` recognises."""
+    return f"sqlmine_{_process_space()}_{os.getpid()}_"
 
 
-def _process_space() -> int:
-    """Containers can share a folder and a host name while numbering their processes apart."""
-    namespace = Path("/proc/self/ns/pid")
-    return zlib.crc32(f"{socket.gethostname()} {namespace.exists() and namespace.readlink()}".encode())
-
-
-def _is_running(pid: int) -> bool:
-    if pid == os.getpid():
-        return True
+def is_abandoned(name: str) -> bool:
+    """Whether the name holds the mark of a process on this host that has ended."""
+    found = re.search(rf"sqlmine_{_process_space()}_(\d{{1,9}})_", name)
+    if not found or int(found[1]) == os.getpid():
+        return False
     import psutil
 
-    return psutil.pid_exists(pid)
+    return not psutil.pid_exists(int(found[1]))
+
+
+def make_workdir(parent: Path | None = None) -> tempfile.TemporaryDirectory[str]:
+    """A folder only this user can read. Making one sweeps away those of killed runs."""
+    parent = parent or Path(tempfile.gettempdir())
+    for folder in parent.glob(".sqlmine_*"):
+        if is_abandoned(folder.name):
+            shutil.rmtree(folder, ignore_errors=True)
+    return tempfile.TemporaryDirectory(prefix=f".{owner_mark()}", dir=parent)
+
+
+def _process_space() -> str:
+    """Containers can share a folder and a host name while numbering their processes apart."""
+    namespace = Path("/proc/self/ns/pid")
+    return f"{zlib.crc32(f'{socket.gethostname()} {namespace.exists() and namespace.readlink()}'.encode()):08x}"

@@ -1,6 +1,7 @@
 """What a result was read from, so that it is never written over it."""
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -29,18 +30,19 @@ class Origin:
 
     def protect_table(self, store: Store, table: Stored) -> None:
         """Refuse a table that the source names, itself or through any depth of views."""
-        by_name: dict[str, list[Stored]] = {}
-        for stored in store.catalog():
-            by_name.setdefault(stored.name.parts[-1].lower(), []).append(stored)
         seen: set[Name] = set()
         pending: list[tuple[str, tuple[str, ...]]] = [(self.sql, ())]
+        listed = {stored.name.parts[-1].lower() for stored in (table, *store.catalog())}
         while pending:
             sql, home = pending.pop()
             for name in map(Name.parse, set(_NAMES.findall(sql.replace("'", " ")))):
-                namesakes = by_name.get(name.parts[-1].lower(), [])
+                is_bare = len(name.parts) == 1
+                if is_bare and name.parts[0].lower() not in listed:
+                    continue
                 # An unqualified name in a view may mean the view's own schema.
-                meant = [s for s in namesakes if len(name.parts) == 1 and s.name.parts[:-1] == home]
-                for stored in filter(None, [*meant, store.find(name) if namesakes else None]):
+                for stored in filter(
+                    None, (_find(store, n) for n in {name, Name(*home, *name.parts) if is_bare else name})
+                ):
                     if stored.name == table.name:
                         raise InputError(
                             f"The source reads {table.name.parts[-1]}, and a source is never changed. "
@@ -49,3 +51,9 @@ class Origin:
                     if stored.name not in seen:
                         seen.add(stored.name)
                         pending.append((stored.reads, stored.name.parts[:-1]))
+
+
+def _find(store: Store, name: Name) -> Stored | None:
+    with suppress(InputError):  # a dotted word need not be a name that the catalog accepts
+        return store.find(name)
+    return None

@@ -1,6 +1,7 @@
 """What a command reads: a file, a data frame, or a table or query in the database."""
 
 import difflib
+import logging
 import os
 import re
 from collections.abc import Iterator
@@ -9,12 +10,15 @@ from pathlib import Path
 from typing import Any
 
 from sqlmine.engine.database import Database
+from sqlmine.engine.engine import Engine
 from sqlmine.engine.run import start_run
 from sqlmine.engine.values import Name, Sql
 from sqlmine.errors import InputError
 from sqlmine.results.origin import Origin
 from sqlmine.sources.files import FileOptions, find_files, open_files
 from sqlmine.sources.rows import Rows
+
+log = logging.getLogger("sqlmine")
 
 _QUERY = re.compile(r"(\s|--[^\n]*\n|/\*.*?\*/|\()*(select|with|from|values)[\s(*]", re.IGNORECASE | re.DOTALL)
 
@@ -48,6 +52,8 @@ class Source:
         files = self.files
         if not isinstance(self.source, str):
             opening = self._open_frame()
+        elif view := self._parquet_in_place(self.source, files):
+            opening = self._open_view(self.source, files, view)
         elif files:
             opening = self._open_files(self.source, files)
         else:
@@ -71,6 +77,21 @@ class Source:
         with start_run(self.db.local) as run:
             yield open_files(run, self.where, self._origin(title, files=files), self.file_options)
 
+    def _parquet_in_place(self, title: str, files: list[Path]) -> Sql | None:
+        """A cluster reads Parquet itself, also from storage that this machine cannot see."""
+        if self.query:
+            return None
+        if files:
+            is_parquet = all(file.suffix.lower() == ".parquet" for file in files)
+            return self.db.miner.parquet([str(Path(title).expanduser().absolute())]) if is_parquet else None
+        return self.db.miner.parquet([title]) if "/" in title else None
+
+    @contextmanager
+    def _open_view(self, title: str, files: list[Path], view: Sql) -> Iterator[Rows]:
+        with start_run(self.db.miner) as run:
+            run.adopt(view)
+            yield Rows(run, run.engine, view, self.where, self._origin(title, files), holds_still=False)
+
     @contextmanager
     def _open_stored(self, title: str) -> Iterator[Rows]:
         home, miner = self.db.home, self.db.miner
@@ -81,6 +102,10 @@ class Source:
             relation, is_table = home.dialect.quote_name(stored.name), stored.is_table
         else:
             raise self._not_found(title)
+        if miner is not home:
+            reason = f"This connection to {home.title} may not create tables" if isinstance(home, Engine) else None
+            reason = "As --local asks" if self.db.prefers_local else reason or f"{home.title} cannot mine in place"
+            log.warning(f"{reason}: copying the needed columns into a local DuckDB, and mining there.")
         with start_run(miner) as run:
             origin = self._origin(title, sql=relation.text)
             yield Rows(run, home, relation, self.where, origin, holds_still=is_table and miner.holds_still())

@@ -3,7 +3,7 @@
 (
     SELECT id, parent, CAST(item_1 AS BIGINT) * {{ width }} + item AS bitmap
     FROM {{ level }}
-    WHERE id IN (SELECT parent FROM {{ candidates }})
+    WHERE id IN (SELECT DISTINCT parent FROM {{ candidates }})
 )
 {%- endset %}
 SELECT

@@ -10,8 +10,6 @@ FROM (
     FROM (
         SELECT item, partners, {{ fn.place_within("item") }} - 1 AS place
         FROM {{ tails }} AS tails
-        WHERE {{ fn.length("partners") }} > 1
-          AND item IN (SELECT item_1 FROM {{ pairs }})
     ) AS numbered
 ) AS bits
 JOIN (SELECT CAST(item_1 AS BIGINT) * {{ width }} + item AS bitmap FROM {{ pairs }}) AS needed

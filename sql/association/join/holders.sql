@@ -9,4 +9,4 @@ FROM {{ base }} AS holder
 JOIN {{ level }} AS itemset ON itemset.parent = holder.item
 {% endif %}
 JOIN {{ base }} AS line ON {% for column in key %}line.{{ column }} = holder.{{ column }} AND {% endfor %}line.item = itemset.item
-WHERE itemset.id IN (SELECT parent FROM {{ candidates }})
+WHERE itemset.id IN (SELECT DISTINCT parent FROM {{ candidates }})

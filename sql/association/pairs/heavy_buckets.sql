@@ -1,16 +1,15 @@
 -- One row per item that has a heavy bucket. An item's partners are hashed into {{ slots }} buckets,
 -- and a pair can only be frequent if its bucket is.
-SELECT item, {{ fn.slot_mask("slot") }} AS heavy
+SELECT CAST({{ fn.quotient("bucket", slots) }} AS {{ fn.item_type }}) AS item, {{ fn.slot_mask("bucket %% %s" % slots) }} AS heavy
 FROM (
-    SELECT item, slot
+    SELECT first_bucket + partner % {{ slots }} AS bucket
     FROM (
-        SELECT item, partner % {{ slots }} AS slot
-        FROM (
-            SELECT {{ fn.cell("item", width) }} AS item, {{ fn.unnest("partners") }} AS partner
-            FROM {{ tails }} AS tails
-        ) AS occurrences
-    ) AS hashed
-    GROUP BY item, slot
+        SELECT
+            {{ fn.cell("item", width) if cells else "CAST(item AS BIGINT)" }} * {{ slots }} AS first_bucket,
+            {{ fn.unnest("partners") }} AS partner
+        FROM {{ tails }} AS tails
+    ) AS occurrences
+    GROUP BY 1
     HAVING count(*) >= {{ min_count }}
 ) AS buckets
-GROUP BY item
+GROUP BY 1

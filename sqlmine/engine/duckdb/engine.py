@@ -1,14 +1,16 @@
 """Mining in DuckDB. Scratch tables live in a database of their own, in memory, that spills to disk."""
 
+import glob
 import itertools
-from collections.abc import Iterator, Sequence
+import tempfile
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import duckdb
 
-from sqlmine.engine.duckdb.dialect import DuckDBDialect
+from sqlmine.engine.dialect import dialect_named
 from sqlmine.engine.duckdb.types import column_of, explain
 from sqlmine.engine.engine import Engine, Hint
 from sqlmine.engine.log import SqlLog
@@ -24,7 +26,8 @@ if TYPE_CHECKING:
 
 MOST_BATCH_ROWS = 16_000_000
 BYTES_PER_BATCH_ROW = 125
-ROW_GROUP_SIZE = 2048  # the unit of threading: with the default, a small table's join runs on one thread
+ROW_GROUP = 122_880  # the unit of threading; a database in memory ignores ROW_GROUP_SIZE
+MOST_STRANDS = 8
 
 _HINTS: dict[Hint | None, dict[str, str | int]] = {
     None: {},
@@ -37,7 +40,8 @@ _HINTS: dict[Hint | None, dict[str, str | int]] = {
 class DuckDB(Engine):
     """A new in-memory instance, or the user's own connection, which is left as it was found."""
 
-    dialect = DuckDBDialect()
+    dialect = dialect_named("duckdb")
+    title = "DuckDB"
 
     def __init__(self, log: SqlLog, settings: Settings, borrowed: duckdb.DuckDBPyConnection | None = None) -> None:
         super().__init__(log)
@@ -53,8 +57,9 @@ class DuckDB(Engine):
         if not borrowed:
             self.fetch("SET enable_progress_bar = false")
             self._set(self._run_settings)
-        self.fetch(f"ATTACH ':memory:' AS {self.token} (READ_WRITE, ROW_GROUP_SIZE {ROW_GROUP_SIZE})")
+        self.fetch(f"ATTACH ':memory:' AS {self.token} (READ_WRITE)")
         memory = parse_size(settings.memory_limit or self._setting("memory_limit"))
+        self._strands = min(MOST_STRANDS, settings.threads or int(self._setting("threads")))
         self.batch_rows = min(MOST_BATCH_ROWS, memory // BYTES_PER_BATCH_ROW)
 
     def fetch(self, sql: str) -> list[Row]:
@@ -73,14 +78,14 @@ class DuckDB(Engine):
 
     def fetch_arrow(self, select: str) -> "pyarrow.Table":
         with self.running(select) as statement:
-            table = self.connection.execute(select).to_arrow_table()
+            table: pyarrow.Table = self.connection.sql(select).to_arrow_table()
             statement.rows = table.num_rows
         return table
 
     def stream(self, select: str) -> "pyarrow.RecordBatchReader":
         """The rows in batches. No other statement may run until the last is read."""
         with self.running(select):
-            return self.connection.execute(select).to_arrow_reader(50_000)
+            return self.connection.sql(select).to_arrow_reader(50_000)
 
     def describe(self, select: str) -> list[Column]:
         with self.explaining():
@@ -120,6 +125,16 @@ class DuckDB(Engine):
         with self.viewing(rows) as view:
             return self.create(name, [f"SELECT * FROM {view}"])
 
+    def upload_parts(self, name: Sql, parts: Iterable["pyarrow.Table"]) -> Table:
+        """Store batches whose types may differ, as when a column's first values are all NULL."""
+        import pyarrow.parquet
+
+        with tempfile.TemporaryDirectory(dir=self.workdir) as folder:
+            for number, part in enumerate(parts):
+                pyarrow.parquet.write_table(part, Path(folder, f"{number:06}.parquet"))
+            files = self.dialect.quote_text(f"{glob.escape(folder)}/*.parquet")
+            return self.create(name, [f"SELECT * FROM read_parquet({files}, union_by_name = true)"])
+
     @contextmanager
     def viewing(self, frame: object) -> Iterator[Sql]:
         """A name for a pandas, Polars or Arrow table."""
@@ -146,9 +161,15 @@ class DuckDB(Engine):
         with self.using(self._run_settings if self._is_borrowed else {}):
             yield
 
+    def spread(self, table: Table) -> Sql:
+        if not 2000 < table.rows < 2 * ROW_GROUP * self._strands:
+            return table
+        strands = (f"SELECT * FROM {table} WHERE (rowid // 512) % {self._strands} = {i}" for i in range(self._strands))
+        return Sql(f"({' UNION ALL '.join(strands)})")
+
     def slices(self, table: Table, count: int) -> list[Sql]:
         if count <= 1:
-            return [table]
+            return [self.spread(table)]
         edges = [table.rows * i // count for i in range(count + 1)]
         return [
             Sql(f"(SELECT * FROM {table} WHERE rowid >= {low} AND rowid < {high})")

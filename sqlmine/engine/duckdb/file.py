@@ -18,6 +18,8 @@ SECONDS_TO_PUBLISH = 60  # long enough for another run to finish reading
 
 
 class DuckDBFile(DuckDB):
+    path: Path
+
     def __init__(self, log: SqlLog, settings: Settings, path: Path) -> None:
         super().__init__(log, settings)
         self.path = path.absolute()

@@ -1,12 +1,16 @@
 """DuckDB's types, and its errors, in our terms."""
 
 import re
+from typing import TYPE_CHECKING
 
 import duckdb
 from duckdb.sqltypes import DuckDBPyType
 
 from sqlmine.engine.values import Column, Kind
 from sqlmine.errors import EngineError, InputError, LimitError, SqlmineError
+
+if TYPE_CHECKING:
+    import pyarrow
 
 _KINDS = {
     "u?(tinyint|smallint|integer|bigint|hugeint)": Kind.INTEGER,
@@ -25,6 +29,13 @@ def column_of(name: str, sql_type: DuckDBPyType) -> Column:
     kind = next((kind for ids, kind in _KINDS.items() if re.fullmatch(ids, sql_type.id)), Kind.OTHER)
     element = column_of(name, sql_type.child).kind if kind is Kind.LIST else None
     return Column(name, kind, str(sql_type), element)
+
+
+def arrow_columns(schema: "pyarrow.Schema") -> list[Column]:
+    """The columns that DuckDB would make of an Arrow table."""
+    with duckdb.connect() as connection:
+        relation = connection.from_arrow(schema.empty_table())
+        return list(map(column_of, schema.names, relation.types))
 
 
 def explain(error: Exception) -> SqlmineError | None:

@@ -1,0 +1,1 @@
+"""A module per command, holding the function of the same name."""

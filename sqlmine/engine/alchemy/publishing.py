@@ -1,0 +1,99 @@
+"""Write results to a SQLAlchemy database, with lists as JSON text."""
+
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Any
+
+import sqlalchemy
+from sqlalchemy.dialects.mysql import DATETIME, LONGTEXT
+
+from sqlmine.engine.duckdb.engine import DuckDB
+from sqlmine.engine.store import Publication, python_rows
+from sqlmine.engine.templates import render
+from sqlmine.engine.values import Column, Kind, Name
+from sqlmine.engine.workdir import is_abandoned, owner_mark
+
+MYSQL = ("mysql", "mariadb")
+Target = tuple[Publication, Name, bool]  # with its full name, and whether a table is there
+
+_TEXT = sqlalchemy.UnicodeText().with_variant(LONGTEXT(charset="utf8mb4"), *MYSQL)
+_TYPES: dict[Kind, sqlalchemy.types.TypeEngine[Any]] = {
+    Kind.INTEGER: sqlalchemy.BigInteger(),
+    Kind.FLOAT: sqlalchemy.Double(),
+    Kind.BOOLEAN: sqlalchemy.Boolean(),
+    Kind.DATE: sqlalchemy.Date(),
+    Kind.TIMESTAMP: sqlalchemy.DateTime().with_variant(DATETIME(fsp=6), *MYSQL),
+}
+
+
+def publish(connection: sqlalchemy.Connection, targets: Sequence[Target], local: DuckDB) -> None:
+    if connection.dialect.name in MYSQL:
+        _swap_in(connection, targets, local)
+        return
+    if connection.dialect.name == "sqlite":  # its driver opens no transaction for CREATE or DROP
+        connection.exec_driver_sql("BEGIN IMMEDIATE")
+    for publication, name, exists in targets:
+        table = _table(name, publication, local)
+        if exists and _has_same_columns(connection, table):
+            connection.execute(table.delete())  # keeps grants and indexes
+        else:
+            table.drop(connection, checkfirst=True)
+            table.create(connection)
+        _fill(connection, table, publication, local)
+    connection.commit()
+
+
+def _swap_in(connection: sqlalchemy.Connection, targets: Sequence[Target], local: DuckDB) -> None:
+    """MySQL commits at each CREATE, but renames many tables as one; views and grants go by name."""
+    quote = connection.dialect.identifier_preparer.format_table
+    renames, asides = [], []
+    try:
+        for number, (publication, name, exists) in enumerate(targets):
+            schema = name.parts[0]
+            for stale in filter(is_abandoned, sqlalchemy.inspect(connection).get_table_names(schema)):
+                _table(Name(schema, stale), publication, local).drop(connection, checkfirst=True)
+            table, new, old = (
+                _table(Name(schema, part), publication, local)
+                for part in (name.parts[-1], f"{owner_mark()}new_{number}", f"{owner_mark()}old_{number}")
+            )
+            asides += [new, old]
+            new.create(connection)
+            _fill(connection, new, publication, local)
+            renames += [f"{quote(table)} TO {quote(old)}"] * exists + [f"{quote(new)} TO {quote(table)}"]
+        connection.commit()
+        connection.exec_driver_sql(f"RENAME TABLE {', '.join(renames)}")
+    finally:
+        with suppress(sqlalchemy.exc.SQLAlchemyError):
+            connection.rollback()
+            for aside in asides:
+                aside.drop(connection, checkfirst=True)
+
+
+def _table(name: Name, publication: Publication, local: DuckDB) -> sqlalchemy.Table:
+    columns = [sqlalchemy.Column(c.name, _type(c)) for c in local.describe(f"SELECT * FROM {publication.table}")]
+    return sqlalchemy.Table(name.parts[-1], sqlalchemy.MetaData(), *columns, schema=name.parts[-2])
+
+
+def _type(column: Column) -> sqlalchemy.types.TypeEngine[Any]:
+    if column.kind is Kind.DECIMAL:
+        precision, scale = map(int, re.findall(r"\d+", column.type))
+        return sqlalchemy.Numeric(precision, scale)
+    return _TYPES.get(column.kind, _TEXT)
+
+
+def _has_same_columns(connection: sqlalchemy.Connection, table: sqlalchemy.Table) -> bool:
+    present = sqlalchemy.inspect(connection).get_columns(table.name, table.schema)
+    spell = connection.dialect.type_compiler_instance.process
+    with suppress(sqlalchemy.exc.CompileError):  # a column of no declared type
+        return [(c["name"], spell(c["type"])) for c in present] == [(c.name, spell(c.type)) for c in table.columns]
+    return False
+
+
+def _fill(connection: sqlalchemy.Connection, table: sqlalchemy.Table, publication: Publication, local: DuckDB) -> None:
+    columns = local.describe(f"SELECT * FROM {publication.table}")
+    context = {"table": publication.table, "columns": columns, "order": publication.order}
+    names = [column.name for column in columns]
+    with local.using({"preserve_insertion_order": "true"}):
+        for batch in python_rows(local.stream(render("engine/lists_as_json", local.dialect, context))):
+            connection.execute(table.insert(), [dict(zip(names, row, strict=True)) for row in batch])

@@ -1,0 +1,69 @@
+"""Publish in Spark: build every table aside, then swap the names."""
+
+import re
+from collections.abc import Sequence
+from contextlib import ExitStack, suppress
+
+from sqlmine.engine.duckdb.engine import DuckDB
+from sqlmine.engine.engine import Engine
+from sqlmine.engine.store import Publication
+from sqlmine.engine.values import Name, Sql
+from sqlmine.engine.workdir import is_abandoned, owner_mark
+from sqlmine.errors import SqlmineError
+
+ATOMIC_FORMATS = ("delta", "iceberg")  # they replace a table in one commit
+
+
+def publish(spark: Engine, publications: Sequence[Publication], local: DuckDB) -> None:
+    with spark.session(), ExitStack() as cleanup:
+        swaps = []
+        for publication in publications:
+            *schema, table = publication.name.parts
+            schema = schema or list(spark.default_schema())
+            _sweep(spark, schema)
+            name, exists = spark.target(publication)
+            rows: Sql = publication.table
+            if publication.engine is not spark:
+                rows = spark.upload(spark.scratch_name("result"), local.stream(f"SELECT * FROM {rows}"))
+                cleanup.callback(spark.drop, rows)
+            file_format = _format_of(spark, name) if exists else "parquet"
+            if file_format in ATOMIC_FORMATS:
+                swaps.append([f"CREATE OR REPLACE TABLE {name} USING {file_format} AS SELECT * FROM {rows}"])
+                continue
+            new, old = (_beside(spark, schema, f"{owner_mark()}{age}_{table}") for age in ("new", "old"))
+            cleanup.callback(_settle, spark, name, new, old)
+            spark.fetch(f"CREATE TABLE {new} USING parquet AS SELECT * FROM {rows}")
+            swaps.append([f"ALTER TABLE {name} RENAME TO {old}"] * exists + [f"ALTER TABLE {new} RENAME TO {name}"])
+        for statement in (statement for swap in swaps for statement in swap):
+            spark.fetch(_without_catalog_in_new_name(statement))
+
+
+def _settle(spark: Engine, name: Sql, new: Sql, old: Sql) -> None:
+    """Finish or undo a swap, from wherever it stopped."""
+    with suppress(SqlmineError):
+        spark.fetch(f"DROP TABLE IF EXISTS {new}")
+        if spark.find(Name.parse(old.text)):
+            is_swapped = spark.find(Name.parse(name.text))
+            undo = _without_catalog_in_new_name(f"ALTER TABLE {old} RENAME TO {name}")
+            spark.fetch(f"DROP TABLE {old}" if is_swapped else undo)
+
+
+def _sweep(spark: Engine, schema: list[str]) -> None:
+    for _, table, *_ in spark.fetch(f"SHOW TABLES IN {spark.dialect.quote_name(Name(*schema))} LIKE 'sqlmine_*'"):
+        found = re.fullmatch(r"(sqlmine_[0-9a-f]{8}_\d+_)(?:new|old)_(\w+)", table)
+        if found and is_abandoned(table):
+            mark, target = found.groups()
+            _settle(spark, *(_beside(spark, schema, t) for t in (target, f"{mark}new_{target}", f"{mark}old_{target}")))
+
+
+def _format_of(spark: Engine, table: Sql) -> str:
+    rows = spark.fetch(f"DESCRIBE TABLE EXTENDED {table}")
+    return next((str(value).lower() for key, value, *_ in reversed(rows) if key == "Provider"), "parquet")
+
+
+def _beside(spark: Engine, schema: list[str], table: str) -> Sql:
+    return spark.dialect.quote_name(Name(*schema, table))
+
+
+def _without_catalog_in_new_name(statement: str) -> str:
+    return re.sub(r"RENAME TO `[^`]+`\.(?=`[^`]+`\.`)", "RENAME TO ", statement)

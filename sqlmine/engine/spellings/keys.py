@@ -1,0 +1,48 @@
+from sqlmine.engine.spellings.spelling import Spelling
+
+
+class KeySpellings:
+    """Values as things to group, sort and identify by."""
+
+    # (value): text that compares and sorts by code point, whatever the collation
+    exact_text = Spelling(
+        duckdb='CAST({0} AS VARCHAR) COLLATE "C"',
+        postgresql='CAST({0} AS TEXT) COLLATE "C"',
+        spark="CAST({0} AS STRING) COLLATE UTF8_BINARY",
+    )
+    # (text): not NULL, empty or only white space. The comparison spares nearly every value the regex.
+    has_text = Spelling(
+        duckdb=r"({0} >= '!' OR regexp_matches({0}, '\S'))",
+        postgresql=r"({0} >= '!' OR {0} ~ '\S')",
+        spark=r"({0} >= '!' OR {0} RLIKE '\\S')",
+    )
+    # (float): not NULL, NaN or infinite. PostgreSQL and Spark sort NaN above infinity.
+    is_finite = Spelling(
+        duckdb="isfinite({0})",
+        postgresql="abs({0}) < CAST('Infinity' AS DOUBLE PRECISION)",
+        spark="abs({0}) < CAST('Infinity' AS DOUBLE)",
+    )
+    # (values): a well-mixed integer, not negative. It is repeatable, but differs from engine to engine.
+    hash = Spelling(
+        duckdb="CAST(hash(hash({0})) >> 1 AS BIGINT)",  # one round mixes several arguments weakly
+        postgresql="(hashint8extended(hash_record_extended(ROW({0}), 0), 1) & 9223372036854775807)",
+        spark="shiftrightunsigned(xxhash64({0}), 1)",
+    )
+    # (text, start): 14 hex digits of its MD5, as the same integer on every engine
+    digest = Spelling(
+        duckdb="CAST('0x' || substr(md5({0}), {1}, 14) AS BIGINT)",
+        postgresql="CAST(CAST('x' || substr(md5({0}), {1}, 14) AS BIT(56)) AS BIGINT)",
+        spark="CAST(conv(substr(md5({0}), {1}, 14), 16, 10) AS BIGINT)",
+    )
+    # (integer): in lower-case hex digits
+    hex = Spelling("lower(hex({0}))", postgresql="to_hex({0})")
+    # (a, b): whole-number division
+    quotient = Spelling(duckdb="({0}) // {1}", postgresql="({0}) / {1}", spark="({0}) DIV {1}")
+    # (number, bound): a key below the bound. DuckDB counts in an array only if an unsigned % shows the range.
+    cell = Spelling("({0})", duckdb="({0}) % CAST({1} AS UINTEGER)")
+    # (): all rows numbered apart, in any order, and from 0 without gaps within a partition of the work
+    place_anyhow = Spelling("row_number() OVER () - 1", spark="monotonically_increasing_id()")
+    # (keys): the rows of each key numbered from 1, in any order
+    place_within = Spelling(
+        "row_number() OVER (PARTITION BY {0})", spark="row_number() OVER (PARTITION BY {0} ORDER BY {0})"
+    )

@@ -1,0 +1,39 @@
+from sqlmine.engine.spellings.spelling import Spelling
+
+
+class ListSpellings:
+    # (value): aggregate into a sorted list, which `without_repeats` finishes
+    gather_set = Spelling(
+        duckdb="list_sort(list({0}))",
+        postgresql="array_agg(DISTINCT {0} ORDER BY {0})",
+        spark="sort_array(collect_set({0}))",
+    )
+    # (list from gather_set). On DuckDB this is three times as fast as list_distinct.
+    without_repeats = Spelling("{0}", duckdb="list_filter({0}, lambda x, i: x IS DISTINCT FROM {0}[i + 1])")
+    # (values): as a list, text by code point. A printed query may not know whether they are text.
+    sorted_list = Spelling(
+        duckdb="list_sort([{0}])",
+        postgresql=(
+            "ARRAY(SELECT x FROM unnest(ARRAY[{0}]) AS x ORDER BY "
+            "CASE WHEN pg_typeof(x) IN ('text', 'varchar') THEN CAST(x AS TEXT) COLLATE \"C\" END, x)"
+        ),
+        spark="sort_array(array({0}))",
+    )
+    # (list)
+    length = Spelling("cardinality({0})", duckdb="len({0})")
+    # (list): in a SELECT list, a row per element
+    unnest = Spelling("unnest({0})", spark="explode({0})")
+    # (list, name, place's name): in a SELECT list, a row per element with its place
+    unnest_placed = Spelling(
+        "unnest({0}) AS {1}, generate_subscripts({0}, 1) AS {2}", spark="posexplode({0}) AS ({2}, {1})"
+    )
+    # (place from unnest_placed): how many elements come before it
+    count_before = Spelling("{0} - 1", spark="{0}")
+    # (list, place from unnest_placed): the elements before it
+    before = Spelling("{0}[:{1} - 1]", spark="slice({0}, 1, {1})")
+    # (sorted list, most): the elements that are no greater
+    up_to = Spelling(
+        duckdb="list_filter({0}, lambda x: x <= {1})",
+        postgresql="{0}[:width_bucket(CAST({1} AS INTEGER), {0})]",  # a binary search, as the list is sorted
+        spark="filter({0}, x -> x <= {1})",
+    )

@@ -1,0 +1,2 @@
+class ModelSpellings:
+    """What training and scoring models need."""

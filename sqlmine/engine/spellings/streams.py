@@ -1,0 +1,2 @@
+class StreamSpellings:
+    """What counting over time needs."""

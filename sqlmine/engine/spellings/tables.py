@@ -1,0 +1,2 @@
+class TableSpellings:
+    """What reading and profiling tables need."""

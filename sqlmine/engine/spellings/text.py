@@ -1,0 +1,2 @@
+class TextSpellings:
+    """Words, patterns and parsing."""

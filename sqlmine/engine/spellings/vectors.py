@@ -1,0 +1,2 @@
+class VectorSpellings:
+    """What distances and similarities need."""

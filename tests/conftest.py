@@ -1,0 +1,83 @@
+"""Databases for the tests. `db` runs a test on each engine; `duck` on DuckDB alone."""
+
+import importlib.util
+import shutil
+
+import pytest
+from hypothesis import settings
+
+import sqlmine
+from tests import servers
+from tests.helpers import need
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=25, database=None)
+settings.load_profile("seeded")
+
+ENGINES = ["duckdb", "postgresql", "spark"]
+
+
+@pytest.fixture(autouse=True)
+def _no_database_from_the_environment(monkeypatch):
+    monkeypatch.delenv("SQLMINE_DB", raising=False)
+
+
+@pytest.fixture(scope="session")
+def postgresql():
+    need(servers.postgresql_programs(), "PostgreSQL's server programs")
+    with servers.postgresql_server() as url:
+        yield url
+
+
+@pytest.fixture(scope="session")
+def mariadb():
+    need(servers.mariadb_program(), "MariaDB's server")
+    with servers.mariadb_server() as url:
+        yield url
+
+
+@pytest.fixture(scope="session")
+def java():
+    need(importlib.util.find_spec("pyspark") and shutil.which("java"), "pyspark and Java")
+
+
+@pytest.fixture(scope="session")
+def spark(java, tmp_path_factory):
+    # Tiny tables: one partition, and no time spent compiling code for them.
+    quick = {
+        "spark.sql.shuffle.partitions": "1",
+        "spark.sql.adaptive.enabled": "false",
+        "spark.sql.codegen.wholeStage": "false",
+        "spark.sql.codegen.factoryMode": "NO_CODEGEN",
+        "spark.driver.extraJavaOptions": "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC",
+    }
+    session = servers.spark_session(tmp_path_factory.mktemp("warehouse"), **quick)
+    yield session
+    session.stop()
+
+
+@pytest.fixture
+def duckdb(tmp_path):
+    return str(tmp_path / "shop.duckdb")
+
+
+@pytest.fixture
+def sqlite(tmp_path):
+    return f"sqlite:///{tmp_path}/shop.sqlite"
+
+
+@pytest.fixture(params=ENGINES)
+def target(request):
+    """What `sqlmine.connect` takes, for each engine. Parametrise it indirectly for other databases."""
+    return request.getfixturevalue(request.param)
+
+
+@pytest.fixture
+def db(target):
+    with sqlmine.connect(target) as database:
+        yield database
+
+
+@pytest.fixture
+def duck():
+    with sqlmine.connect(":memory:") as database:
+        yield database
