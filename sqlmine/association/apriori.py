@@ -3,11 +3,12 @@
 import logging
 import time
 
+from sqlmine.association.bitmaps import item_bitmaps, item_counter, pair_counter, prefers_item_bitmaps
 from sqlmine.association.budget import Budget
-from sqlmine.association.counting import Counter, bitmap_counter, join_counter
+from sqlmine.association.counting import Counter, join_counter
 from sqlmine.association.encoding import Encoded
 from sqlmine.association.lattice import Lattice, Level
-from sqlmine.association.pairs import PairCounter, Pairs, cheapest_method
+from sqlmine.association.pairs import PairCounter, Pairs, cheapest_method, pairs_by_bitmaps
 from sqlmine.association.thresholds import Search
 from sqlmine.engine.values import Sql, Table
 
@@ -33,9 +34,7 @@ def apriori(encoded: Encoded, search: Search, min_count: int, pairs: Pairs | Non
         candidates = lattice.candidates(check_every_subset=search.levels == "join")
         if not candidates.rows:
             break
-        if counter is None and search.levels == "join":
-            counter = join_counter(run, numbered_lines(encoded, min_count, True), encoded.lines.key)
-        counter = counter or bitmap_counter(encoded, pairs.tails, level, candidates)
+        counter = counter or start_counter(encoded, search, min_count, pairs, level, candidates)
         level = grow(lattice.next_level(counter.count(level, candidates), counter.hint), candidates.rows)
         run.drop(candidates)
     if counter:
@@ -45,6 +44,9 @@ def apriori(encoded: Encoded, search: Search, min_count: int, pairs: Pairs | Non
 
 def count_pairs(encoded: Encoded, search: Search, min_count: int) -> Pairs:
     Budget(encoded, search, min_count).check_pairs()
+    method = cheapest_method(encoded, min_count) if search.pairs == "auto" else search.pairs
+    if method == "bitmaps":
+        return pairs_by_bitmaps(encoded, min_count)
     lines = encoded.lines
     counter = PairCounter(
         lines.run,
@@ -55,7 +57,18 @@ def count_pairs(encoded: Encoded, search: Search, min_count: int) -> Pairs:
         encoded.width,
         encoded.pair_visits,
     )
-    return counter.count(cheapest_method(encoded, min_count) if search.pairs == "auto" else search.pairs)
+    return counter.count(method)
+
+
+def start_counter(
+    encoded: Encoded, search: Search, min_count: int, pairs: Pairs, level: Level, candidates: Table
+) -> Counter:
+    run = encoded.lines.run
+    if search.levels == "join":
+        return join_counter(run, numbered_lines(encoded, min_count, frequent=True), encoded.lines.key)
+    if search.pairs == "bitmaps" or prefers_item_bitmaps(encoded, level, candidates):
+        return item_counter(run, pairs.bitmaps or item_bitmaps(encoded))
+    return pair_counter(encoded, pairs.tails, level, candidates)
 
 
 def numbered_lines(encoded: Encoded, min_count: int, frequent: bool) -> Sql:

@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass
 
+from sqlmine.engine.engine import Hint
 from sqlmine.engine.values import Sql, Table
 from sqlmine.sources.baskets import Lines
 
@@ -18,6 +19,7 @@ class Encoded:
     items: Table
     baskets: Table
     common_items: int
+    common_lines: int
     kept_lines: int  # those that name a basket and an item
     repeats: int
     is_whole: bool  # whether `repeats` and the baskets' sizes take in rare items too
@@ -47,6 +49,10 @@ def encode(lines: Lines, items: Table, min_count: int, *, whole: bool = False) -
     parts = max(1, math.ceil(gathered / (run.engine.batch_rows or math.inf)))
     context = {"lines": lines.sql, "key": lines.key, "items": items, "common": common, "parts": parts}
     context["whole"] = whole and common < items.rows
-    baskets = run.store_parts("association/baskets", [{**context, "part": part} for part in range(parts)])
+    baskets = run.store_parts(
+        "association/baskets", [{**context, "part": part} for part in range(parts)], hint=Hint.GATHERING
+    )
     distinct, ordered_pairs, largest = map(int, run.fetch_one("association/basket_summary", baskets=baskets))
-    return Encoded(lines, items, baskets, common, kept_lines, gathered - distinct, whole, ordered_pairs // 2, largest)
+    return Encoded(
+        lines, items, baskets, common, common_lines, kept_lines, gathered - distinct, whole, ordered_pairs // 2, largest
+    )

@@ -1,21 +1,24 @@
-"""Count the frequent pairs, by any of the five methods."""
+"""Count the frequent pairs, by any of the methods."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from sqlmine.association.bitmaps import item_bitmap_cost, item_bitmaps, item_counter
 from sqlmine.association.encoding import Encoded
 from sqlmine.engine.engine import Hint
 from sqlmine.engine.run import Steps
 from sqlmine.engine.values import Column, Sql, Table
 
 ARRAY_CELLS = 2**23 - 2  # such a counter array takes 75 MB a thread
+FEW_PAIRS = 1_000_000
 FEWEST_SLOTS, MOST_SLOTS = 32, 256  # buckets for each item's partners; fn.slot_mask holds 256
 
 
 class Pairs(NamedTuple):
     counts: Table  # parent, item, baskets
     tails: Table | None = None  # what is left of the baskets for longer itemsets, if the method trimmed them
+    bitmaps: Table | None = None  # the items', if the method built them
 
 
 @dataclass(frozen=True)
@@ -63,7 +66,9 @@ class PairCounter:
 
     def _array_of(self, cells: int | None) -> Hint | None:
         """Clearing and scanning an array pays only if enough pairs land in it."""
-        return Hint.COUNTER_ARRAY if cells and self.visits > cells / 2 else None
+        if self.steps.dialect.has_counter_arrays:
+            return Hint.COUNTER_ARRAY if cells and self.visits > max(cells / 2, FEW_PAIRS) else None
+        return Hint.MANY_GROUPS if min(self.visits, cells or self.visits) > FEW_PAIRS else None
 
     def _store(self, template: str, hint: Hint | None = None, **context: object) -> Table:
         return self.steps.store(f"association/pairs/{template}", "pairs", hint, min_count=self.min_count, **context)
@@ -74,9 +79,22 @@ def slots_for(width: int, visits: int) -> int:
     return max(FEWEST_SLOTS, min(MOST_SLOTS, min(ARRAY_CELLS, visits // 2) // width))
 
 
+def pairs_by_bitmaps(encoded: Encoded, min_count: int) -> Pairs:
+    run, bitmaps = encoded.lines.run, item_bitmaps(encoded)
+    counter = item_counter(run, bitmaps)
+    every = run.store("association/pairs/every", items=encoded.items, width=encoded.width)
+    counts = run.view("association/bitmap/counts", holders=counter.holders, candidates=every, **counter.context)
+    pairs = run.store("association/pairs/frequent", "pairs", counter.hint, counts=counts, min_count=min_count)
+    return Pairs(pairs, bitmaps=bitmaps)
+
+
 def cheapest_method(encoded: Encoded, min_count: int) -> str:
-    """Counters while they fit an array or few are touched; buckets where most of them will be light."""
-    width, visits = encoded.width, encoded.pair_visits
-    if width**2 < ARRAY_CELLS or visits < 1_000_000:
+    """Bitmaps for few items; counters while they fit an array or few are touched; else buckets, if most stay light."""
+    width, visits, dialect = encoded.width, encoded.pair_visits, encoded.lines.run.dialect
+    if visits < FEW_PAIRS:
+        return "counters"
+    if item_bitmap_cost(encoded, width**2 / 2) < visits * dialect.words_per_bit_set / 4:
+        return "bitmaps"
+    if width**2 < ARRAY_CELLS or not dialect.has_counter_arrays:
         return "counters"
     return "buckets" if visits / (width * slots_for(width, visits)) < min_count else "counters"

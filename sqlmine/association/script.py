@@ -40,8 +40,10 @@ def write_sql(
         raise InputError(f"One query has a fixed number of levels, at most {MOST_LEVELS}.\nTry: --max-size 3")
     if search.count_for(0) is None:
         raise InputError("A printed query cannot choose its own threshold.\nTry: --min-support 0.01 or --min-count 100")
-    if levels == "bitmap":
-        raise InputError("Bitmaps are built over several statements, not in one query.\nTry: --levels join")
+    if levels == "bitmap" or pairs == "bitmaps":
+        raise InputError(
+            "Bitmaps are built over several statements, not in one query.\nTry: --pairs okbaskets --levels join"
+        )
 
     script, lines, key = printed_lines(baskets, dialect_named(dialect) if dialect else None)
     lattice = _lattice(script, lines, key, search, max_size)

@@ -12,7 +12,7 @@ from sqlmine.errors import InputError
 
 Number = float | int | str | Decimal | Fraction
 
-PAIR_METHODS = ("auto", "selfjoin", "okbaskets", "sort", "counters", "buckets")
+PAIR_METHODS = ("auto", "selfjoin", "okbaskets", "sort", "counters", "buckets", "bitmaps")
 LEVEL_METHODS = ("auto", "join", "bitmap")
 BUDGET = 50_000_000
 

@@ -6,7 +6,7 @@ search = OptionGroup(
     option("--min-support", "SHARE", "Keep itemsets in at least this share of baskets, such as 0.01 or 1%."),
     option("--min-count", "N", "Keep itemsets in at least N baskets. With neither, one is chosen.", type=int),
     option("--max-size", "K", "The most items in an itemset or rule. Default: no limit.", type=int),
-    choice("--pairs", "auto selfjoin okbaskets sort counters buckets", "How to count pairs."),
+    choice("--pairs", "auto selfjoin okbaskets sort counters buckets bitmaps", "How to count pairs."),
     choice("--levels", "auto join bitmap", "How to count longer itemsets."),
     switch("--long", "Give a row per item instead of lists, for joins."),
 )

@@ -39,7 +39,9 @@ class Dialect(
     words_per_block = 16
     has_fast_bit_strings = False
     # What setting one bit of a bitmap costs, in words ANDed and counted.
-    words_per_bit_set = 8
+    words_per_bit_set = 16
+    # Whether an aggregate over millions of small keys is fast enough to be worth running twice.
+    has_counter_arrays = True
 
     def quote_name(self, name: Name) -> Sql:
         mark = self.name_quote
@@ -102,6 +104,7 @@ class PostgreSQLDialect(Dialect):
     words_per_block = 192  # a row under 2 kB, past which it would be compressed
     has_fast_bit_strings = True
     words_per_bit_set = 200
+    has_counter_arrays = False
 
     def quote_text(self, text: str) -> str:
         # An E string means the same whatever standard_conforming_strings says.
@@ -112,7 +115,6 @@ class SparkDialect(Dialect):
     name = "spark"
     name_quote = "`"
     text_type = Sql("STRING")
-    words_per_bit_set = 20
 
     def quote_text(self, text: str) -> str:
         # Backslashes escape, and ${…} is substituted even inside quotes.

@@ -20,6 +20,8 @@ class Hint(Enum):
     """Advice on one statement. It never changes the rows, and an engine may ignore it."""
 
     COUNTER_ARRAY = auto()  # the GROUP BY keys are small numbers, wrapped in fn.cell
+    MANY_GROUPS = auto()  # millions of groups, of few rows each
+    GATHERING = auto()  # the aggregates build lists
     JOINS_AS_WRITTEN = auto()  # stream the first table past the others, in the order given
 
 
@@ -41,6 +43,10 @@ class Engine(Store):
     @abstractmethod
     def create(self, name: Sql, selects: Sequence[str], hint: Hint | None = None) -> Table:
         """Store the rows of all the SELECTs as one scratch table."""
+
+    def hold(self, name: Sql, select: str) -> Table:
+        """Store a source's rows, so that they are read once."""
+        return self.create(name, [select])
 
     @abstractmethod
     def upload(self, name: Sql, rows: "pyarrow.Table | pyarrow.RecordBatchReader") -> Table:

@@ -12,7 +12,7 @@ import sqlmine
 from sqlmine.association import encoding
 from tests.association.oracle import LECTURE, itemsets_of, rules_of, stored_baskets, true_itemsets, true_rules
 
-PAIRS = ["selfjoin", "okbaskets", "sort", "counters", "buckets"]
+PAIRS = ["selfjoin", "okbaskets", "sort", "counters", "buckets", "bitmaps"]
 PLANS = list(itertools.product(PAIRS, ["join", "bitmap"]))
 some_baskets = st.lists(st.lists(st.sampled_from("abcdefgh"), min_size=1, max_size=9), min_size=1, max_size=30)
 

@@ -1,4 +1,4 @@
--- One row per candidate of {{ size + 1 }} items: the bits that its parent's bitmap shares with its last item's.
+-- One row per candidate: the bits that its parent's bitmap shares with its last item's.
 SELECT
     holder.id AS parent,
     candidate.item,

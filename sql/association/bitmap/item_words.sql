@@ -1,11 +1,11 @@
--- One row per 64-bit word of an item's bitmap over all the baskets that can hold a candidate.
+-- One row per 64-bit word of an item's bitmap over all the baskets that can hold a pair.
 SELECT CAST(item AS BIGINT) AS bitmap, word_number, bit_or(bit) AS word
 FROM (
     SELECT place >> 6 AS word_number, {{ fn.bit("place") }} AS bit, {{ fn.unnest("items") }} AS item
     FROM (
         SELECT items, {{ fn.place_anyhow() }} AS place
         FROM {{ baskets }} AS baskets
-        WHERE size >= {{ size }}
+        WHERE size > 1
     ) AS numbered
 ) AS bits
 GROUP BY item, word_number

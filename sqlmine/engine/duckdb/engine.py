@@ -3,10 +3,11 @@
 import glob
 import itertools
 import tempfile
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 import duckdb
 
@@ -24,13 +25,14 @@ from sqlmine.errors import InputError, SqlmineError
 if TYPE_CHECKING:
     import pyarrow
 
+T = TypeVar("T")
+
 MOST_BATCH_ROWS = 16_000_000
 BYTES_PER_BATCH_ROW = 125
 ROW_GROUP = 122_880  # the unit of threading; a database in memory ignores ROW_GROUP_SIZE
 MOST_STRANDS = 8
 
 _HINTS: dict[Hint | None, dict[str, str | int]] = {
-    None: {},
     # Only for counting: gathering lists into an array this large is three times slower.
     Hint.COUNTER_ARRAY: {"perfect_ht_threshold": 23},
     Hint.JOINS_AS_WRITTEN: {"disabled_optimizers": "join_order,build_side_probe_side"},
@@ -47,6 +49,7 @@ class DuckDB(Engine):
         super().__init__(log)
         self._workdir = make_workdir()
         self.workdir = Path(self._workdir.name)
+        self._worker = ThreadPoolExecutor(1)
         self._is_borrowed = borrowed is not None
         self.connection = borrowed or duckdb.connect(config={"temp_directory": str(self.workdir / "spill")})
         self._run_settings: dict[str, str | int] = {"preserve_insertion_order": "false"}
@@ -64,7 +67,7 @@ class DuckDB(Engine):
 
     def fetch(self, sql: str) -> list[Row]:
         with self.running(sql) as statement:
-            rows = self.connection.execute(sql).fetchall()
+            rows = self._interruptibly(lambda: self.connection.execute(sql).fetchall())
             if sql.startswith(("--", "SELECT")):
                 statement.rows = len(rows)
         return rows
@@ -72,15 +75,25 @@ class DuckDB(Engine):
     def write(self, sql: str) -> int:
         """Run a statement that stores or copies rows, and return how many."""
         with self.running(sql) as statement:
-            rows: int = self.connection.execute(sql).fetchall()[0][0]
+            rows: int = self._interruptibly(lambda: self.connection.execute(sql).fetchall())[0][0]
             statement.rows = rows
         return rows
 
     def fetch_arrow(self, select: str) -> "pyarrow.Table":
         with self.running(select) as statement:
-            table: pyarrow.Table = self.connection.sql(select).to_arrow_table()
+            table: pyarrow.Table = self._interruptibly(lambda: self.connection.sql(select).to_arrow_table())
             statement.rows = table.num_rows
         return table
+
+    def _interruptibly(self, work: Callable[[], T]) -> T:
+        """DuckDB looks for signals only between tasks, which can be minutes apart: so another thread runs it."""
+        future = self._worker.submit(work)
+        try:
+            return future.result()
+        finally:
+            while not future.done():
+                self.connection.interrupt()
+                wait([future], timeout=0.05)
 
     def stream(self, select: str) -> "pyarrow.RecordBatchReader":
         """The rows in batches. No other statement may run until the last is read."""
@@ -116,7 +129,7 @@ class DuckDB(Engine):
         return Sql(f"{self.token}.{label}_{next(self._serial)}")
 
     def create(self, name: Sql, selects: Sequence[str], hint: Hint | None = None) -> Table:
-        with self.using(_HINTS[hint]):
+        with self.using(_HINTS.get(hint, {})):
             rows = self.write(f"CREATE TABLE {name} AS\n{selects[0]}")
             rows += sum(self.write(f"INSERT INTO {name}\n{select}") for select in selects[1:])
         return Table(name.text, rows)
@@ -204,16 +217,17 @@ class DuckDB(Engine):
         try:
             yield
         finally:
-            self._set(before)
+            if "memory_limit" in before:  # it reads back rounded, so prefer the default if it was that
+                self.fetch("RESET memory_limit")
+            self._set({name: value for name, value in before.items() if self._setting(name) != value})
 
     def explain(self, error: Exception) -> SqlmineError | None:
-        if isinstance(error.__cause__, KeyboardInterrupt):
-            self.connection.interrupt()  # the other threads would work on until the next statement
         return explain(error)
 
     def close(self) -> None:
         with ExitStack() as stack:
             stack.callback(self._workdir.cleanup)
+            stack.callback(self._worker.shutdown)
             if self._is_borrowed:
                 with suppress(SqlmineError):  # its owner may have closed it first
                     self.fetch(f"DETACH DATABASE IF EXISTS {self.token}")

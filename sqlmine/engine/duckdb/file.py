@@ -51,7 +51,9 @@ class DuckDBFile(DuckDB):
             with super().writing():
                 yield
         finally:
-            self._detach()  # until it is next read, so that a waiting run gets its turn
+            self._detach()
+            with suppress(EngineError):  # a waiting run took its turn; the next read here waits for it
+                self._attach("READ_ONLY", patience=0)
 
     def _attach_to_read(self) -> None:
         if not self._is_attached and self.path.exists():  # a missing file is made by the first result

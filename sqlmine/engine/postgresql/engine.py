@@ -24,6 +24,9 @@ if TYPE_CHECKING:
 LONGEST_NAME = 63  # bytes; PostgreSQL cuts a longer name short in silence
 DEFAULT_MEMORY = "1GB"
 SCRATCH_COMMENT = Literal("sqlmine scratch: dropped by the next run once its own has ended")
+# The plan to switch off. With millions of groups, sorting is twice as fast as hashing; and a bitmap
+# join's estimates are too low, so that the planner would sort wide rows.
+_HINTS: dict[Hint | None, str] = {Hint.MANY_GROUPS: "enable_hashagg", Hint.JOINS_AS_WRITTEN: "enable_mergejoin"}
 
 
 class PostgreSQL(Session, Engine):
@@ -70,8 +73,12 @@ class PostgreSQL(Session, Engine):
         return name
 
     def create(self, name: Sql, selects: Sequence[str], hint: Hint | None = None) -> Table:
+        if hint in _HINTS:
+            self.fetch(f"SET LOCAL {_HINTS[hint]} = off")
         rows = self.write(f"CREATE {self._kind} TABLE {name} AS\n{selects[0]}")
         rows += sum(self.write(f"INSERT INTO {name}\n{select}") for select in selects[1:])
+        if hint in _HINTS:
+            self.fetch(f"SET LOCAL {_HINTS[hint]} TO DEFAULT")
         return self._finished(name, rows)
 
     def upload(self, name: Sql, rows: "pyarrow.Table | pyarrow.RecordBatchReader") -> Table:

@@ -26,6 +26,11 @@ _SETTINGS = {
     "spark.sql.constraintPropagation.enabled": "false",  # takes exponential time on long chains of steps
     "spark.sql.adaptive.coalescePartitions.minPartitionSize": "64k",  # a small table can be much work
 }
+_HINTS: dict[Hint | None, dict[str, str]] = {
+    Hint.COUNTER_ARRAY: {"spark.sql.codegen.aggregate.fastHashMap.capacityBit": "21"},
+    # Its hash aggregate for lists gives up after 128 groups, and sorts anyway.
+    Hint.GATHERING: {"spark.sql.execution.useObjectHashAggregateExec": "false"},
+}
 
 
 class Spark(Engine):
@@ -101,10 +106,23 @@ class Spark(Engine):
 
     def create(self, name: Sql, selects: Sequence[str], hint: Hint | None = None) -> Table:
         select = "\nUNION ALL\n".join(f"(\n{select}\n)" for select in selects) if selects[1:] else selects[0]
-        with self.running_job(f"CACHE TABLE {name} AS\n{select}") as statement:
+        with self.running_job(f"CACHE TABLE {name} AS\n{select}") as statement, self._using(_HINTS.get(hint, {})):
             table = self._keep(name, self.spark.sql(select))
             statement.rows = table.rows
         return table
+
+    def hold(self, name: Sql, select: str) -> Table:
+        if self._is_remote:
+            return super().hold(name, select)
+        # A cache is columnar, and twice as fast as a checkpoint for many narrow rows. Going through the
+        # RDD fixes the files to read, and hides the table, so that a write to it does not refresh the cache.
+        with self.running_job(f"CACHE TABLE {name} AS\n{select}") as statement:
+            query = self.spark.sql(select)._jdf
+            rows = query.sparkSession().internalCreateDataFrame(query.queryExecution().toRdd(), query.schema(), False)
+            frame = self._frames[name.text] = DataFrame(rows, self.spark).cache()
+            statement.rows = frame.count()
+            frame.createOrReplaceTempView(name.text)
+        return Table(name.text, statement.rows)
 
     def _keep(self, name: Sql, frame: DataFrame) -> Table:
         """A checkpoint cuts the lineage, so that no later step recomputes this one or rereads the source.
@@ -156,10 +174,18 @@ class Spark(Engine):
 
     @contextmanager
     def session(self) -> Iterator[None]:
-        wanted, conf = dict(_SETTINGS), self.spark.conf
+        wanted = dict(_SETTINGS)
         with self.explaining():
-            if not self._is_remote and conf.get("spark.sql.shuffle.partitions", None) is None:
-                wanted["spark.sql.shuffle.partitions"] = str(4 * self.spark.sparkContext.defaultParallelism)
+            if not self._is_remote and self.spark.conf.get("spark.sql.shuffle.partitions", None) is None:
+                wanted["spark.sql.shuffle.partitions"] = str(2 * self.spark.sparkContext.defaultParallelism)
+        with self._using(wanted):
+            yield
+
+    @contextmanager
+    def _using(self, wanted: dict[str, str]) -> Iterator[None]:
+        """Change settings for the length of the block."""
+        conf = self.spark.conf
+        with self.explaining():
             before = {key: conf.get(key, None) for key in wanted}
             for key, value in wanted.items():
                 conf.set(key, value)

@@ -1,0 +1,66 @@
+import math
+from datetime import date
+
+import jinja2
+import pytest
+
+from sqlmine.engine.dialect import DIALECTS, Dialect
+from sqlmine.engine.spellings.spelling import Spelling
+from sqlmine.engine.templates import indented, render
+from sqlmine.engine.values import Literal, Name
+from tests.helpers import ROOT
+
+DUCKDB = DIALECTS["duckdb"]
+
+
+@pytest.mark.parametrize("value", ["sales", ["sales"], {"name": "sales"}])
+def test_a_bare_string_cannot_reach_a_template(value):
+    with pytest.raises(TypeError, match="wrap it"):
+        render("association/items", DUCKDB, {"lines": value})
+
+
+def test_a_missing_value_is_an_error():
+    with pytest.raises(jinja2.UndefinedError):
+        render("association/items", DUCKDB, {})
+
+
+def test_literals_and_names_come_back_as_they_went(db):
+    values = [
+        "it's",
+        "a\\'; --",
+        "${java.home} :x %s 100%",
+        'é"`\n',
+        -3,
+        0.1,
+        5e-324,
+        -math.inf,
+        True,
+        date(2024, 2, 29),
+    ]
+    dialect = db.home.dialect
+    literals = ", ".join(str(dialect.quote_literal(Literal(value))) for value in values)
+    assert db.home.fetch(f"SELECT {literals}") == [tuple(values)]
+    name = "se\"le`ct. 'é' %s"
+    assert db.home.describe(f"SELECT 1 AS {dialect.quote_name(Name(name))}")[0].name == name
+
+
+def test_names_are_parsed_as_typed():
+    assert Name.parse('Shop."a.b""c".`d e`').parts == ("Shop", 'a.b"c', "d e")
+
+
+def test_indenting_leaves_quoted_line_breaks_alone():
+    assert indented("SELECT 'a\nb' -- it's\nFROM t") == "    SELECT 'a\nb' -- it's\n    FROM t"
+
+
+@pytest.mark.parametrize("engine", DIALECTS)
+def test_every_engine_has_every_spelling(engine):
+    names = [name for c in Dialect.__mro__ for name, value in vars(c).items() if isinstance(value, Spelling)]
+    assert len(set(names)) == len(names)
+    assert all(callable(getattr(DIALECTS[engine], name)) for name in names)
+
+
+def test_templates_say_what_a_row_is_and_name_no_engine():
+    for path in (ROOT / "sql").rglob("*.sql"):
+        text = path.read_text()
+        assert text.startswith(("-- ", "{#")), path
+        assert "fn.name" not in text, path

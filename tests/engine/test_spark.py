@@ -1,0 +1,128 @@
+import os
+import signal
+import subprocess
+import sys
+import threading
+from pathlib import Path
+
+import pyarrow.parquet
+import pytest
+
+import sqlmine
+from sqlmine.engine.spark import engine as spark_engine
+from sqlmine.engine.workdir import owner_mark
+from tests.association.oracle import LECTURE, as_lines, itemsets_of, stored_baskets, true_itemsets
+from tests.helpers import cli, wait_until
+from tests.servers import free_port, wait_for_port
+
+LOOPBACK = {"SPARK_LOCAL_IP": "127.0.0.1"}
+
+
+@pytest.fixture
+def parquet(tmp_path):
+    path = tmp_path / "lines.parquet"
+    pyarrow.parquet.write_table(pyarrow.table(as_lines(LECTURE)), path)
+    return path
+
+
+def printed_itemsets(done):
+    return {row["items"]: int(row["count"]) for row in done.rows}
+
+
+EXPECTED = {str(list(items)).replace("'", '"').replace(" ", ""): n for items, n in true_itemsets(LECTURE, 2).items()}
+
+
+def test_parquet_is_mined_in_place_and_the_session_is_left_as_it_was(spark, parquet, monkeypatch):
+    monkeypatch.setattr(spark_engine, "DOWNLOAD_ROWS", 5)
+    spark.sql("SHOW TABLES").collect()
+    before = spark.conf.getAll, spark.sparkContext._jsc.getPersistentRDDs().size()
+    with sqlmine.connect(spark) as db:
+        found = sqlmine.find_itemsets(sqlmine.Baskets(db, parquet), min_count=2)
+        assert found.engine is db.home
+        assert itemsets_of(found) == true_itemsets(LECTURE, 2)
+    assert spark.conf.getAll == before[0]
+    assert spark.sparkContext._jsc.getPersistentRDDs().size() <= before[1]
+
+
+def test_a_table_written_to_during_a_run_is_read_as_it_was(spark, monkeypatch):
+    with sqlmine.connect(spark) as db:
+        baskets, create = stored_baskets(db, LECTURE, "growing"), db.home.create
+
+        def create_after_a_write(name, *arguments):
+            if "_items_" in name.text:
+                spark.sql("INSERT INTO growing VALUES (99, 'A')")
+            return create(name, *arguments)
+
+        monkeypatch.setattr(db.home, "create", create_after_a_write)
+        assert itemsets_of(sqlmine.find_itemsets(baskets, min_count=2, max_size=1)) == true_itemsets(LECTURE, 2, 1)
+
+
+def test_an_interruption_cancels_the_job(spark):
+    jobs = spark.sparkContext.statusTracker()
+    endless = "SELECT id AS basket, id AS item FROM range(10000000000000) WHERE xxhash64(id) = 1"
+
+    def interrupt():
+        wait_until(jobs.getActiveJobsIds)
+        os.kill(os.getpid(), signal.SIGTERM)
+
+    previous = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        with sqlmine.connect(spark) as db, pytest.raises(KeyboardInterrupt):
+            threading.Thread(target=interrupt).start()
+            sqlmine.find_itemsets(sqlmine.Baskets(db, endless), min_count=1)
+    finally:
+        signal.signal(signal.SIGTERM, previous)
+    wait_until(lambda: not jobs.getActiveJobsIds(), seconds=10)
+
+
+def test_a_swap_cut_short_is_undone_by_the_next_publisher(spark):
+    with subprocess.Popen([sys.executable, "-c", ""]) as ended:
+        dead = owner_mark().replace(f"_{os.getpid()}_", f"_{ended.pid}_")
+    for name in (f"{dead}old_precious", f"{dead}new_precious"):
+        spark.sql(f"CREATE TABLE {name} USING parquet AS SELECT '{name[-12:]}' AS which")
+    with sqlmine.connect(spark) as db:
+        stored_baskets(db, LECTURE)
+    assert spark.table("precious").first().which == "old_precious"
+    assert not spark.sql("SHOW TABLES LIKE 'sqlmine_*'").collect()
+
+
+def test_on_separate_executors_with_a_catalog_that_lasts(java, parquet, tmp_path):
+    site = tmp_path / "conf"
+    site.mkdir()
+    (site / "spark-defaults.conf").write_text(
+        "spark.master local-cluster[2,1,1024]\nspark.driver.host 127.0.0.1\nspark.ui.enabled false\n"
+    )
+    import pyspark
+
+    home = tmp_path / "home"  # a local cluster's workers write below SPARK_HOME
+    home.mkdir()
+    for part in ("jars", "bin", "python"):
+        (home / part).symlink_to(Path(pyspark.__file__).parent / part)
+    settings = {"SPARK_CONF_DIR": str(site), "SPARK_HOME": str(home), "SPARK_SCALA_VERSION": "2.13"}
+    options = {"cwd": tmp_path, "env": {**os.environ, **LOOPBACK, **settings}}
+    done = cli("itemsets", parquet, "--db", "spark", "--min-count", 2, "--out", "-", "--into", "found", **options)
+    assert printed_itemsets(done) == EXPECTED
+    assert list(home.glob("work/app-*/1")), "a second executor ran"
+    again = cli("itemsets", parquet, "--db", "spark", "--into", "found", cwd=tmp_path, env={**os.environ, **LOOPBACK})
+    assert (again.status, "already exists" in again.err) == (2, True)
+
+
+def test_through_spark_connect(java, parquet, tmp_path):
+    port = free_port()
+    command = [Path(sys.executable).parent / "spark-submit", "--master", "local[2]"]
+    command += ["--class", "org.apache.spark.sql.connect.service.SparkConnectServer"]
+    for setting in (f"connect.grpc.binding.port={port}", "connect.grpc.binding.address=127.0.0.1", "ui.enabled=false"):
+        command += ["--conf", f"spark.{setting}"]
+    env = {**os.environ, **LOOPBACK, "PYSPARK_PYTHON": sys.executable, "PYSPARK_DRIVER_PYTHON": sys.executable}
+    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+    with subprocess.Popen([*command, "spark-internal"], cwd=tmp_path, env=env, **quiet) as server:
+        try:
+            wait_for_port(port, server)
+            address = f"sc://127.0.0.1:{port}"
+            done = cli("itemsets", parquet, "--db", address, "--min-count", 2, "--out", "-", "--into", "found")
+            assert printed_itemsets(done) == EXPECTED
+            assert "already exists" in cli("itemsets", parquet, "--db", address, "--into", "found").err
+        finally:
+            server.kill()
+    gone = cli("itemsets", "found", "--db", f"{address}/;token=hush-hush")
+    assert (gone.status, gone.err) == (1, "Cannot reach Spark Connect at 127.0.0.1. Check --db.\n")
