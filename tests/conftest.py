@@ -7,6 +7,7 @@ import pytest
 from hypothesis import settings
 
 import sqlmine
+from demo.store_receipts import store_receipts
 from tests import servers
 from tests.helpers import need
 
@@ -81,3 +82,11 @@ def db(target):
 def duck():
     with sqlmine.connect(":memory:") as database:
         yield database
+
+
+@pytest.fixture(scope="session")
+def demo(tmp_path_factory):
+    """The demo's DuckDB file of real receipts. Copy it before writing to it."""
+    path = str(tmp_path_factory.mktemp("demo") / "demo.duckdb")
+    store_receipts(path)
+    return path

@@ -1,15 +1,39 @@
 -- One row per basket, with the numbers of its common items in a sorted list.
-SELECT {{ fn.length("items") }} AS size, {{ fn.up_to("items", common) if whole else "items" }} AS items
+{% from "association/macros.sql" import size_band with context %}
+{% set by_products = has_ancestors and by_size %}
+{% set size = "products" if by_products else fn.length("items") %}
+{% set kept = (["root"] if roots else []) + (["side"] if by_side else []) + (["products"] if by_products else []) %}
+SELECT
+{% if roots %}
+    root,
+{% endif %}
+{% if by_size %}
+    {{ size_band(size) }} AS stratum,
+{% elif by_side %}
+    side AS stratum,
+{% endif %}
+    {{ fn.length("items") }} AS size,
+    {{ fn.up_to("items", common) if whole else "items" }} AS items
 FROM (
-    SELECT {{ fn.without_repeats("items") }} AS items
+    SELECT {{ kept | each("%s, ") | join }}{{ fn.without_repeats("items") }} AS items
     FROM (
-        SELECT {{ fn.gather_set("items.id") }} AS items
+        SELECT
+{% if roots %}
+            lines.root,
+{% endif %}
+{% if by_side %}
+            lines.side,
+{% endif %}
+{% if by_products %}
+            count(DISTINCT CASE WHEN lines.is_product THEN items.id END) AS products,
+{% endif %}
+            {{ fn.gather_set("items.id") }} AS items
         FROM {{ lines }} AS lines
-        JOIN {{ items }} AS items ON items.item = lines.item
+        JOIN {{ items }} AS items ON items.item = lines.item{{ " AND items.root = lines.root" if roots }}
         WHERE {{ "TRUE" if whole else "items.id <= %s" % common }}
-        {% if parts > 1 %}
-          AND {{ fn.hash(key) }} % {{ parts }} = {{ part }}
-        {% endif %}
-        GROUP BY {{ key }}
+{% if parts > 1 %}
+          AND {{ fn.hash(key | each("lines.%s")) }} % {{ parts }} = {{ part }}
+{% endif %}
+        GROUP BY {{ key | each("lines.%s") }}
     ) AS gathered
 ) AS baskets

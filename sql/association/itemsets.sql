@@ -1,12 +1,16 @@
--- One row per {{ "item of a " if long }}frequent itemset.
+-- One row per frequent itemset.
 SELECT
-{% if long %}
-    's' || lpad({{ fn.hex("left_digest") }}, 16, '0') AS itemset_id,
-    {{ fn.unnest("items") }} AS item,
-{% else %}
-    items,
+{% if roots %}
+    roots.segment AS {{ segment }},
 {% endif %}
+{% if with_id %}
+    's' || lpad({{ fn.hex("left_digest") }}, 16, '0') AS itemset_id,
+{% endif %}
+    items,{{ " names," if names }}
     size,
-    baskets AS count,
-    {{ fn.ratio("baskets", total) }} AS support
+    labelled.baskets AS count,
+    {{ fn.ratio("labelled.baskets", "roots.baskets" if roots else total) }} AS support
 FROM {{ labelled }} AS labelled
+{% if roots %}
+JOIN {{ roots }} AS roots ON roots.id = labelled.root
+{% endif %}

@@ -1,11 +1,11 @@
 -- One row per item of a basket, with the basket's more common items: its partners.
-SELECT item, {{ fn.before("items", "place") }} AS partners
+SELECT {{ "stratum, " if stratified }}item, {{ fn.before("items", "place") }} AS partners
 FROM (
-    SELECT items, {{ fn.unnest_placed("items", "item", "place") }}
+    SELECT {{ "stratum, " if stratified }}items, {{ fn.unnest_placed("items", "item", "place") }}
     FROM {{ baskets }} AS baskets
     WHERE size > {{ fewest }}
 ) AS lines
 WHERE {{ fn.count_before("place") }} >= {{ fewest }}
 {% if pairs %}
-  AND item IN (SELECT item_1 FROM {{ pairs }})
+  AND item IN (SELECT DISTINCT item_1 FROM {{ pairs }})
 {% endif %}

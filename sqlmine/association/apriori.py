@@ -3,7 +3,7 @@
 import logging
 import time
 
-from sqlmine.association.bitmaps import item_bitmaps, item_counter, pair_counter, prefers_item_bitmaps
+from sqlmine.association.bitmaps import counter_for, item_counter
 from sqlmine.association.budget import Budget
 from sqlmine.association.counting import Counter, join_counter
 from sqlmine.association.encoding import Encoded
@@ -45,8 +45,6 @@ def apriori(encoded: Encoded, search: Search, min_count: int, pairs: Pairs | Non
 def count_pairs(encoded: Encoded, search: Search, min_count: int) -> Pairs:
     Budget(encoded, search, min_count).check_pairs()
     method = cheapest_method(encoded, min_count) if search.pairs == "auto" else search.pairs
-    if method == "bitmaps":
-        return pairs_by_bitmaps(encoded, min_count)
     lines = encoded.lines
     counter = PairCounter(
         lines.run,
@@ -57,7 +55,12 @@ def count_pairs(encoded: Encoded, search: Search, min_count: int) -> Pairs:
         encoded.width,
         encoded.pair_visits,
     )
-    return counter.count(method)
+    pairs = pairs_by_bitmaps(encoded, min_count) if method == "bitmaps" else counter.count(method)
+    if not encoded.ancestry:
+        return pairs
+    # Closure then keeps an item and its own group out of every longer itemset too.
+    context = {"pairs": pairs.counts, "items": encoded.items, "ancestry": encoded.ancestry}
+    return pairs._replace(counts=lines.run.store("association/pairs/allowed", **context))
 
 
 def start_counter(
@@ -66,9 +69,9 @@ def start_counter(
     run = encoded.lines.run
     if search.levels == "join":
         return join_counter(run, numbered_lines(encoded, min_count, frequent=True), encoded.lines.key)
-    if search.pairs == "bitmaps" or prefers_item_bitmaps(encoded, level, candidates):
-        return item_counter(run, pairs.bitmaps or item_bitmaps(encoded))
-    return pair_counter(encoded, pairs.tails, level, candidates)
+    if search.pairs == "bitmaps" and pairs.bitmaps:
+        return item_counter(run, pairs.bitmaps)
+    return counter_for(encoded, level, candidates, tails=pairs.tails, built=pairs.bitmaps)
 
 
 def numbered_lines(encoded: Encoded, min_count: int, frequent: bool) -> Sql:

@@ -14,28 +14,41 @@ from sqlmine.engine.run import Run
 from sqlmine.engine.values import Sql, Table
 
 NEGLIGIBLE_WORDS = 1e8  # building this much takes a fraction of a second, so prefer the shorter bitmaps
+# Each stratum's places start at a multiple of this many blocks, so that a block's number tells its stratum.
+BLOCKS_PER_STRATUM = 2**40
 
 
-def item_bitmaps(encoded: Encoded) -> Table:
-    run = encoded.lines.run
-    words = run.view("association/bitmap/item_words", baskets=encoded.baskets)
-    return _packed(run, [words])
-
-
-def item_counter(run: Run, bitmaps: Table) -> Counter:
-    holders = run.view("association/bitmap/item_holders", base=run.spread(bitmaps), words=_words(run))
-    return _counter(run, bitmaps, width=0, holders=holders)
-
-
-def pair_counter(encoded: Encoded, tails: Table | None, pairs: Level, candidates: Sql) -> Counter:
-    """Build a bitmap for each pair that the `candidates` of three items need."""
+def counter_for(
+    encoded: Encoded,
+    pairs: Level,
+    candidates: Table,
+    *,
+    tails: Table | None = None,
+    built: Table | None = None,
+    stratified: bool = False,
+) -> Counter:
+    """The cheaper counter, given the `candidates` of three items and what counting the pairs left behind."""
     run, width = encoded.lines.run, encoded.width
+    if _prefers_item_bitmaps(encoded, pairs, candidates):
+        return item_counter(run, built or item_bitmaps(encoded, stratified), stratified)
     needed = run.store("association/bitmap/needed_pairs", level=pairs.table, candidates=candidates)
+    context = {"pairs": needed, "width": width, "stratum_span": _stratum_span(run, stratified)}
     parts = [
-        run.view("association/bitmap/pair_words", tails=part, pairs=needed, width=width)
-        for part in _tails_in_parts(encoded, tails, needed)
+        run.view("association/bitmap/pair_words", tails=part, **context)
+        for part in _tails_in_parts(encoded, tails, needed, stratified)
     ]
-    return _counter(run, _packed(run, parts), width)
+    return _counter(run, _packed(run, parts), width, stratified * BLOCKS_PER_STRATUM * len(parts))
+
+
+def item_bitmaps(encoded: Encoded, stratified: bool = False) -> Table:
+    run = encoded.lines.run
+    span = _stratum_span(run, stratified)
+    return _packed(run, [run.view("association/bitmap/item_words", baskets=encoded.baskets, stratum_span=span)])
+
+
+def item_counter(run: Run, bitmaps: Table, stratified: bool = False) -> Counter:
+    holders = run.view("association/bitmap/item_holders", base=run.spread(bitmaps), words=_words(run))
+    return _counter(run, bitmaps, 0, stratified * BLOCKS_PER_STRATUM, holders)
 
 
 def item_bitmap_cost(encoded: Encoded, candidates: float) -> float:
@@ -45,7 +58,7 @@ def item_bitmap_cost(encoded: Encoded, candidates: float) -> float:
     return encoded.common_lines * dialect.words_per_bit_set + candidates * blocks * dialect.words_per_block
 
 
-def prefers_item_bitmaps(encoded: Encoded, pairs: Level, candidates: Table) -> bool:
+def _prefers_item_bitmaps(encoded: Encoded, pairs: Level, candidates: Table) -> bool:
     run = encoded.lines.run
     (bits,) = run.fetch_one("association/bitmap/bits_to_set", level=pairs.table)
     pair_cost = (int(bits) + encoded.common_lines) * run.dialect.words_per_bit_set
@@ -54,10 +67,14 @@ def prefers_item_bitmaps(encoded: Encoded, pairs: Level, candidates: Table) -> b
     return pair_cost > max(NEGLIGIBLE_WORDS, item_bitmap_cost(encoded, all_candidates))
 
 
-def _counter(run: Run, base: Table, width: int, holders: Sql | None = None) -> Counter:
+def _counter(run: Run, base: Table, width: int, stratum_blocks: int, holders: Sql | None = None) -> Counter:
     """An itemset's last bitmap is numbered `item_1 * width + item`."""
-    context: dict[str, object] = {"base": base, "words": _words(run), "width": width}
+    context: dict[str, object] = {"base": base, "words": _words(run), "width": width, "stratum_blocks": stratum_blocks}
     return Counter(run, "association/bitmap", context, Hint.JOINS_AS_WRITTEN, holders)
+
+
+def _stratum_span(run: Run, stratified: bool) -> int:
+    return stratified * BLOCKS_PER_STRATUM * 64 * run.dialect.words_per_block
 
 
 def _words(run: Run) -> list[Sql]:
@@ -73,7 +90,7 @@ def _packed(run: Run, parts: Sequence[Sql]) -> Table:
     return run.store_parts(f"association/bitmap/blocks_of_{form}", contexts, "bitmaps", Hint.JOINS_AS_WRITTEN)
 
 
-def _tails_in_parts(encoded: Encoded, tails: Table | None, needed: Table) -> list[Sql]:
+def _tails_in_parts(encoded: Encoded, tails: Table | None, needed: Table, stratified: bool) -> list[Sql]:
     """Numbering the tails sorts them, so take them a part at a time. Each part pads every bitmap."""
     run = encoded.lines.run
     batch = run.engine.batch_rows or math.inf
@@ -83,4 +100,4 @@ def _tails_in_parts(encoded: Encoded, tails: Table | None, needed: Table) -> lis
     # In memory a pair weighs about a quarter of a gathered line, and a tail three times as much.
     weight = encoded.pair_visits / 4 + 3 * encoded.common_lines
     slices = run.engine.slices(encoded.baskets, math.ceil(weight / batch))
-    return [run.view("association/tails", baskets=baskets, fewest=2, pairs=needed) for baskets in slices]
+    return [run.view("association/tails", baskets=baskets, fewest=2, pairs=needed, stratified=stratified) for baskets in slices]

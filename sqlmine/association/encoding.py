@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from enum import Enum, auto
 
 from sqlmine.engine.engine import Hint
 from sqlmine.engine.values import Sql, Table
@@ -9,6 +10,13 @@ from sqlmine.sources.baskets import Lines
 
 # Up to here rare items are gathered too, which costs little and lets every repeated line be counted.
 SMALL_SOURCE_LINES = 3_000_000
+
+
+class Strata(Enum):
+    """What the baskets are divided by, for a tally."""
+
+    SIZE = auto()
+    SIDE = auto()
 
 
 @dataclass(frozen=True)
@@ -25,6 +33,7 @@ class Encoded:
     is_whole: bool  # whether `repeats` and the baskets' sizes take in rare items too
     pair_visits: int  # pairs of common items, summed over the baskets
     largest: int  # the most common items in one basket
+    ancestry: Table | None = None  # items with the groups above them, which make no pair
 
     @property
     def width(self) -> int:
@@ -33,21 +42,18 @@ class Encoded:
 
     def item_counts(self) -> Sql:
         """A relation of each common item's `id`, and its distinct `lines`."""
-        return self.lines.run.view("association/item_counts", baskets=self.baskets) if self.repeats else self.items
+        return self.lines.run.view("association/item_counts", baskets=self.baskets, items=self.items) if self.repeats else self.items
 
 
-def number_items(lines: Lines) -> Table:
-    return lines.run.store("association/items", lines=lines.sql)
-
-
-def encode(lines: Lines, items: Table, min_count: int, *, whole: bool = False) -> Encoded:
+def encode(lines: Lines, items: Table, min_count: int, *, strata: Strata | None = None) -> Encoded:
     run = lines.run
     summary = run.fetch_one("association/item_summary", items=items, min_count=min_count)
     _, kept_lines, common, common_lines = map(int, summary)
-    whole = whole or kept_lines <= SMALL_SOURCE_LINES
+    whole = strata is Strata.SIZE or kept_lines <= SMALL_SOURCE_LINES
     gathered = kept_lines if whole else common_lines
     parts = max(1, math.ceil(gathered / (run.engine.batch_rows or math.inf)))
     context = {"lines": lines.sql, "key": lines.key, "items": items, "common": common, "parts": parts}
+    context |= {"by_size": strata is Strata.SIZE, "by_side": strata is Strata.SIDE}
     context["whole"] = whole and common < items.rows
     baskets = run.store_parts(
         "association/baskets", [{**context, "part": part} for part in range(parts)], hint=Hint.GATHERING

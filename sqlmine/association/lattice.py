@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from sqlmine.engine.engine import Hint
-from sqlmine.engine.run import Steps
-from sqlmine.engine.values import Sql, Table
+from sqlmine.engine.run import Run, Steps
+from sqlmine.engine.values import Literal, Sql, Table
 
 IDS_PER_LEVEL = 10**12
 
@@ -57,31 +57,46 @@ class Lattice:
         return sum(level.table.rows for level in self.levels)
 
     @cached_property
-    def links(self) -> Sql:
-        """A relation of itemset, item, subset, baskets, subset_baskets. It needs a level of pairs."""
+    def itemsets(self) -> Sql:
+        """A relation of every level's id and baskets."""
+        return self.steps.view("association/all_levels", "itemsets", levels=[level.table for level in self.levels])
+
+    @cached_property
+    def links_by_level(self) -> list[Table]:
+        """Tables of itemset, item, subset, baskets, subset_baskets, from the pairs on."""
         links: list[Table] = []
         for parents, level in zip(self.levels, self.levels[1:], strict=False):
-            links.append(
-                self.steps.store(
-                    "association/links",
-                    f"links_{level.size}",
-                    size=level.size,
-                    level=level.table,
-                    parents=parents.table,
-                    parent_links=links[-1] if links else None,
-                )
-            )
-        return self.union(links, "links")
+            tables = {"level": level.table, "parents": parents.table, "parent_links": links[-1] if links else None}
+            links.append(self.steps.store("association/links", f"links_{level.size}", size=level.size, **tables))
+        return links
 
-    def union(self, tables: list[Table], label: str, columns: str = "*") -> Sql:
-        if len(tables) == 1:
-            return tables[0]
-        return self.steps.view("association/union", label, tables=tables, columns=Sql(columns))
+    @cached_property
+    def links(self) -> Sql:
+        return self.union(self.links_by_level, "links")
+
+    def union(self, tables: list[Table], label: str) -> Sql:
+        return tables[0] if len(tables) == 1 else self.steps.view("association/union", label, tables=tables)
+
+    def holding(self, texts: list[Literal], only: bool = False) -> Sql:
+        """A relation of the ids of itemsets that hold all these items, or `only` some of them and no other."""
+        assert isinstance(self.steps, Run)
+        ids = [id for id, _ in self.steps.fetch("association/scope/chosen", items=self.items, texts=texts)]
+        levels = [level.table for level in self.levels]
+        return self.steps.view("association/holding", levels=levels, ids=ids or [0], count=len(texts), only=only)
 
     def labels(self, with_digests: bool) -> Table:
         level_1 = self.levels[0].table
         return self.steps.store("association/labels", items=self.items, level_1=level_1, with_digests=with_digests)
 
-    def labelled(self, label: str, levels: list[Sql], labels: Table, with_digests: bool) -> Sql:
-        """A relation of id, items, size, baskets, for the itemsets of `levels`."""
+    def labelled(
+        self, label: str, labels: Table, wanted: list[tuple[Sql, str]], max_size: int | None, with_digests: bool
+    ) -> Sql:
+        """A relation of id, items, size, baskets: of the itemsets whose id is in that column of each of `wanted`."""
+        levels: list[Sql] = [level.table for level in self.levels[:max_size]]
+        if wanted:
+            conditions = [(rows, Sql(column)) for rows, column in wanted]
+            levels = [
+                self.steps.view("association/used", f"{label}_{size}", level=level, wanted=conditions)
+                for size, level in enumerate(levels, start=1)
+            ]
         return self.steps.view("association/labelled", label, levels=levels, labels=labels, with_digests=with_digests)

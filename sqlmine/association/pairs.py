@@ -59,7 +59,7 @@ class PairCounter:
         return Pairs(self._store("exact", occurrences=self._occurrences(heavy)), heavy)
 
     def _tails(self) -> Sql:
-        return self.steps.view("association/tails", baskets=self.baskets, fewest=1, pairs=None)
+        return self.steps.view("association/tails", baskets=self.baskets, fewest=1, pairs=None, stratified=False)
 
     def _occurrences(self, tails: Sql) -> Sql:
         return self.steps.view("association/pairs/occurrences", tails=tails)

@@ -1,24 +1,37 @@
 """Association rules."""
 
 import logging
-import math
+from collections.abc import Sequence
 
-from sqlmine.association.encoding import Encoded
-from sqlmine.association.itemsets import NO_BASKETS
-from sqlmine.association.lattice import Lattice
-from sqlmine.association.mined import Mined
-from sqlmine.association.mining import mine, suggest_count
-from sqlmine.association.rule_steps import RuleSearch, confident_rules, rule_order, rule_table
-from sqlmine.association.thresholds import BUDGET, Number, Search
+from sqlmine.association.chosen import Items
+from sqlmine.association.encoding import Strata
+from sqlmine.association.mined import NO_BASKETS, Mined
+from sqlmine.association.mining import Mining, mine, suggest_count
+from sqlmine.association.rule_selection import Selected, Selection, chosen_measures
+from sqlmine.association.rule_steps import RuleSearch
+from sqlmine.association.scope import Scope, open_universe
+from sqlmine.association.significance import Testing
+from sqlmine.association.tally import recounted
+from sqlmine.association.thresholds import BUDGET, Number, Search, check_positive
+from sqlmine.association.top import search_threshold
+from sqlmine.engine.values import Sql, Table
 from sqlmine.errors import InputError
-from sqlmine.sources.baskets import Baskets
+from sqlmine.sources.baskets import Baskets, Carried
 
 log = logging.getLogger("sqlmine")
 
+FEWEST_CUSTOMERS = 5
+
 
 class Rules(Mined):
+    """`verdict` counts the significant rules, and `leading` holds the first that are not redundant."""
+
     noun = "rules"
-    headline = ("antecedent", "consequent", "side", "item", "count", "support", "confidence", "lift")
+
+    def __init__(self, selected: Selected, table: Table, order: Sequence[Sql]) -> None:
+        super().__init__(selected.mining, table, order)
+        self.verdict = selected.verdict
+        self.leading = selected.leading
 
 
 def find_rules(
@@ -30,6 +43,23 @@ def find_rules(
     min_lift: Number | None = None,
     max_size: int | None = None,
     max_consequent: int = 1,
+    significant: bool = False,
+    correction: str = "bh",
+    baseline: str = "size",
+    no_redundant: bool = False,
+    top: int | None = None,
+    by: str = "excess",
+    measures: bool | str | Sequence[str] = False,
+    antecedent: Items | None = None,
+    consequent: Items | None = None,
+    contains: Items | None = None,
+    exclude: Items | None = None,
+    customer: str | None = None,
+    min_customers: int | None = None,
+    value: str | None = None,
+    per: str | None = None,
+    taxonomy: object = None,
+    names: object = None,
     pairs: str = "auto",
     levels: str = "auto",
     budget: int = BUDGET,
@@ -37,29 +67,53 @@ def find_rules(
 ) -> Rules:
     """Every rule "baskets with these items also hold those" that meets the thresholds."""
     search = Search(min_support, min_count, max_size, pairs, levels, budget)
-    wanted = RuleSearch.checked(min_confidence, min_lift, max_consequent)
-    check_rule_size(search)
-    with baskets.open() as lines:
-        encoded, lattice = mine(lines, search)
-        table = rule_table(lattice, confident_rules(lattice, wanted, budget), wanted, long)
-        if not table.rows:
-            log.warning(_why_none(encoded, lattice, wanted))
-        return Rules(baskets.db, lines, lattice, table, rule_order(long))
+    check_positive(top, "--top")
+    selection = Selection(
+        RuleSearch.checked(search, min_confidence, min_lift, max_consequent),
+        Testing(baseline, correction),
+        significant,
+        no_redundant,
+        _fewest_customers(customer, min_customers),
+        chosen_measures(measures),
+        top,
+        by.replace("-", "_"),
+    )
+    carry = {"customer": Carried(customer, "--customer")} if customer else {}
+    carry |= {"value": Carried(value, "--value", verbatim=False)} if value else {}
+    scope = Scope(contains, antecedent, consequent, exclude, per, taxonomy, names)
+    with open_universe(baskets, scope, search, carry) as universe:
+        run, shape = universe.run, selection.shape(universe)
+
+        def attempt(search: Search) -> Selected:
+            mining = mine(universe, search, Strata.SIZE)
+            counts = mining.tally()
+            lattice = recounted(mining.lattice, counts) if universe.focus else mining.lattice
+            return selection.select(mining, lattice, counts, search)
+
+        selected = search_threshold(attempt, search, top, selection.by)
+        if selected.verdict.withheld:
+            log.warning(
+                f"Withheld {selected.verdict.withheld:,} rules that rest on fewer than {selection.min_customers} "
+                "customers (--min-customers)."
+            )
+        if not selected.table.rows:
+            log.warning(selected.why_none or _why_no_pairs(selected.mining))
+        table = shape.lengthen(run, selected.table, selected.labels) if long else selected.table
+        return Rules(selected, table, shape.order(run, long))
 
 
-def check_rule_size(search: Search) -> None:
-    if not search.allows(2):
-        raise InputError("A rule has at least two items, one on each side.\nTry: --max-size 2")
+def _fewest_customers(customer: str | None, min_customers: int | None) -> int:
+    if min_customers is None:
+        return FEWEST_CUSTOMERS if customer else 0
+    if not customer:
+        raise InputError("--min-customers needs to know who the customers are.\nTry: --customer COLUMN")
+    check_positive(min_customers or 1, "--min-customers")
+    return min_customers
 
 
-def _why_none(encoded: Encoded, lattice: Lattice, wanted: RuleSearch) -> str:
-    if not encoded.lines.baskets:
+def _why_no_pairs(mining: Mining) -> str:
+    if not mining.universe.lines.baskets:
         return NO_BASKETS
-    if not lattice.levels[1].table.rows:
-        count = suggest_count(encoded, size=2)
-        way = f"Try: --min-count {count} --min-confidence 0" if count else "Check --basket: do baskets hold several?"
-        return f"No two items share {lattice.min_count:,} baskets, so there are no rules. {way}"
-    (best,) = encoded.lines.run.fetch_one("association/rules/best_confidence", links=lattice.links)
-    if best * wanted.confidence.denominator >= wanted.confidence.numerator:
-        return "No confident rule has enough lift. Try: a lower --min-lift"
-    return f"No rule is confident enough: the best has {best:.3g}. Try: --min-confidence {math.floor(best * 80) / 100}"
+    count = suggest_count(mining.encoded, size=2)
+    way = f"Try: --min-count {count} --min-confidence 0" if count else "Check --basket: do baskets hold several?"
+    return f"No two items share {mining.min_count:,} baskets, so there are no rules. {way}"

@@ -3,11 +3,11 @@
 from functools import cache
 
 from sqlmine.association.counting import join_counter
-from sqlmine.association.itemsets import itemset_order, itemset_table
+from sqlmine.association.itemsets import itemset_context, itemset_shape
 from sqlmine.association.lattice import Lattice, Level
 from sqlmine.association.pairs import PairCounter
-from sqlmine.association.rule_steps import RuleSearch, confident_rules, rule_order, rule_table
-from sqlmine.association.rules import check_rule_size
+from sqlmine.association.rule_steps import RuleSearch, confident_rules, counted_rules, measure_names, rule_context, rule_shape
+from sqlmine.association.scope import share_plain_scope
 from sqlmine.association.thresholds import BUDGET, Number, Ratio, Search
 from sqlmine.engine.dialect import dialect_named
 from sqlmine.engine.script import Script
@@ -38,7 +38,8 @@ def write_sql(
     search = Search(min_support, min_count, max_size, pairs, levels)
     if max_size is None or max_size > MOST_LEVELS:
         raise InputError(f"One query has a fixed number of levels, at most {MOST_LEVELS}.\nTry: --max-size 3")
-    if search.count_for(0) is None:
+    search.check_one_threshold()
+    if not search.has_threshold:
         raise InputError("A printed query cannot choose its own threshold.\nTry: --min-support 0.01 or --min-count 100")
     if levels == "bitmap" or pairs == "bitmaps":
         raise InputError(
@@ -46,13 +47,18 @@ def write_sql(
         )
 
     script, lines, key = printed_lines(baskets, dialect_named(dialect) if dialect else None)
+    share_plain_scope(script)
     lattice = _lattice(script, lines, key, search, max_size)
     if not rules and (min_confidence, min_lift, max_consequent) == (None, None, None):
-        return script.query(itemset_table(lattice, long), itemset_order(long))
-    check_rule_size(search)
-    wanted = RuleSearch.checked(0.5 if min_confidence is None else min_confidence, min_lift, max_consequent or 1)
-    table = rule_table(lattice, confident_rules(lattice, wanted, BUDGET), wanted, long)
-    return script.query(table, rule_order(long))
+        labels, shape = lattice.labels(with_digests=long), itemset_shape()
+        table = script.finish("association/itemsets", **itemset_context(lattice, labels, [], None, long))
+    else:
+        wanted = RuleSearch.checked(search, 0.5 if min_confidence is None else min_confidence, min_lift, max_consequent or 1)
+        labels, shape = lattice.labels(with_digests=True), rule_shape(measure_names("standard"), by="leverage")
+        counted = counted_rules(lattice, confident_rules(lattice, wanted, BUDGET), wanted)
+        context = rule_context(lattice, labels, counted, shape.measures, wanted.max_consequent)
+        table = script.finish("association/rules/measured", **context)
+    return script.query(shape.lengthen(script, table, labels) if long else table, shape.order(script, long))
 
 
 def _lattice(script: Script, lines: Sql, key: list[Column], search: Search, max_size: int) -> Lattice:
@@ -75,6 +81,7 @@ def _lattice(script: Script, lines: Sql, key: list[Column], search: Search, max_
     if max_size >= 2:
         common = Sql(f"(SELECT count(*) FROM {first})")
         gathering = {"lines": lines, "key": key, "items": items, "common": common, "whole": False, "parts": 1}
+        gathering |= {"by_size": False, "by_side": False}
         lists = script.store("association/baskets", "basket_lists", **gathering)
         width = Sql(f"(SELECT count(*) + 1 FROM {first})")
         method = "okbaskets" if search.pairs == "auto" else search.pairs

@@ -70,8 +70,16 @@ class Search:
         check_positive(self.budget, "--budget")
         check_choice(self.pairs, PAIR_METHODS, "--pairs")
         check_choice(self.levels, LEVEL_METHODS, "--levels")
-        if self.support is not None and self.min_count is not None:
+        if self.min_support is not None:
+            exact(self.min_support, "--min-support")
+
+    def check_one_threshold(self) -> None:
+        if self.min_support is not None and self.min_count is not None:
             raise InputError("Give --min-support or --min-count, not both: they set the same threshold.")
+
+    @property
+    def has_threshold(self) -> bool:
+        return self.min_support is not None or self.min_count is not None
 
     @property
     def support(self) -> Fraction | None:

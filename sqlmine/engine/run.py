@@ -20,7 +20,16 @@ if TYPE_CHECKING:
 class Steps(ABC):
     """Where the steps of an algorithm go: to an engine, or into a printed query."""
 
-    dialect: Dialect
+    def __init__(self, dialect: Dialect) -> None:
+        self.dialect = dialect
+        self._shared: dict[str, object] = {}
+
+    def share(self, **context: object) -> None:
+        """Give these values to every later step."""
+        self._shared.update(context)
+
+    def render(self, template: str, context: Mapping[str, object]) -> str:
+        return render(template, self.dialect, {**self._shared, **context})
 
     @abstractmethod
     def store(self, template: str, label: str = "", hint: Hint | None = None, /, **context: object) -> Table:
@@ -44,8 +53,8 @@ class Steps(ABC):
 
 class Run(Steps):
     def __init__(self, engine: Engine) -> None:
+        super().__init__(engine.dialect)
         self.engine = engine
-        self.dialect = engine.dialect
         self.statements: list[Statement] = []
         self._scratch: set[str] = set()
 
@@ -53,18 +62,18 @@ class Run(Steps):
         return self.store_parts(template, [context], label, hint)
 
     def view(self, template: str, label: str = "", /, **context: object) -> Sql:
-        return subquery(render(template, self.dialect, context))
+        return subquery(self.render(template, context))
 
     def store_parts(
         self, template: str, parts: Sequence[Mapping[str, object]], label: str = "", hint: Hint | None = None
     ) -> Table:
         """One table from several renderings of a template, worked out one at a time."""
-        selects = [render(template, self.dialect, part) for part in parts]
+        selects = [self.render(template, part) for part in parts]
         return self.engine.create(self.new_name(label or template.rpartition("/")[2]), selects, hint)
 
     def finish(self, template: str, /, **context: object) -> Table:
         """Store a result: a table that outlives the run, if the run succeeds and calls `keep` on it."""
-        select = render(template, self.dialect, context)
+        select = self.render(template, context)
         return self.engine.create(self.new_name("result", lasting=True), [select])
 
     def upload(self, label: str, rows: "pyarrow.Table", lasting: bool = False) -> Table:
@@ -72,7 +81,7 @@ class Run(Steps):
         return self.engine.upload(self.new_name(label, lasting), rows)
 
     def fetch(self, template: str, /, **context: object) -> list[Row]:
-        return self.engine.fetch(render(template, self.dialect, context))
+        return self.engine.fetch(self.render(template, context))
 
     def fetch_one(self, template: str, /, **context: object) -> Row:
         (row,) = self.fetch(template, **context)
@@ -80,6 +89,9 @@ class Run(Steps):
 
     def describe(self, relation: Sql) -> list[Column]:
         return self.engine.describe(f"SELECT * FROM {relation} AS described")
+
+    def column_names(self, relation: Sql) -> list[str]:
+        return [column.name for column in self.describe(relation)]
 
     def new_name(self, label: str, lasting: bool = False) -> Sql:
         """A name for a scratch table, which is dropped when the run ends."""

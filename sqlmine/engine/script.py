@@ -6,19 +6,19 @@ from sqlmine.engine.dialect import Dialect
 from sqlmine.engine.engine import Hint
 from sqlmine.engine.run import Steps
 from sqlmine.engine.store import order_by
-from sqlmine.engine.templates import indented, render, split_header
+from sqlmine.engine.templates import indented, split_header
 from sqlmine.engine.values import Sql, Table
 
 
 class Script(Steps):
     def __init__(self, dialect: Dialect, source_text: str) -> None:
-        self.dialect = dialect
+        super().__init__(dialect)
         self._steps: dict[str, str] = {}
         # A step must not hide a table that the source reads.
         self._taken = set(re.findall(r"\w+", source_text.lower()))
 
     def store(self, template: str, label: str = "", hint: Hint | None = None, /, **context: object) -> Table:
-        return self.add(label or template.rpartition("/")[2], render(template, self.dialect, context))
+        return self.add(label or template.rpartition("/")[2], self.render(template, context))
 
     def add(self, name: str, select: str) -> Table:
         while name in self._taken:

@@ -27,6 +27,11 @@ def render(template: str, dialect: Dialect, context: Mapping[str, object]) -> st
     return _environment().get_template(f"{template}.sql").render(values, fn=dialect, Kind=Kind).strip()
 
 
+def exported(template: str, name: str, dialect: Dialect) -> Any:
+    """A variable that a template sets."""
+    return getattr(_environment().get_template(f"{template}.sql").make_module({"fn": dialect}), name)
+
+
 def subquery(select: str) -> Sql:
     """A rendered SELECT, without its header comment, in brackets."""
     return Sql("(\n" + indented(split_header(select)[1]) + "\n)")

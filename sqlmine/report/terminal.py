@@ -13,6 +13,7 @@ from sqlmine.report.text import printable
 from sqlmine.results.result import Result
 
 SHOWN_ROWS = 20
+KEEP_THEM = "Keep them all with --out FILE or --into TABLE."
 
 
 def print_result(result: Result) -> None:
@@ -20,13 +21,13 @@ def print_result(result: Result) -> None:
     columns = [name for name in result.columns if not result.headline or name in result.headline]
     print_rows(rows, columns)
     if len(rows) < len(result):
-        print(f"The first {len(rows)} of {len(result):,} {result.noun}. Keep them all with --out FILE or --into TABLE.")
+        print(f"The first {len(rows)} of {len(result):,} {result.noun}. {KEEP_THEM}")
     else:
         print(f"{len(result):,} {result.noun}.")
 
 
-def print_rows(rows: Sequence[Mapping[str, object]], columns: Sequence[str]) -> None:
-    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+def print_rows(rows: Sequence[Mapping[str, object]], columns: Sequence[str], divide_after: int = 0) -> None:
+    table = Table(box=box.HORIZONTALS if divide_after else box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
     for name in columns:
         is_number = any(isinstance(row[name], int | float | Decimal) for row in rows)
         table.add_column(
@@ -35,8 +36,8 @@ def print_rows(rows: Sequence[Mapping[str, object]], columns: Sequence[str]) -> 
             no_wrap=is_number,
             overflow="fold",
         )
-    for row in rows:
-        table.add_row(*(Text(printable(_cell(row[name]))) for name in columns))
+    for number, row in enumerate(rows, start=1):
+        table.add_row(*(Text(printable(_cell(row[name]))) for name in columns), end_section=number == divide_after)
     Console(width=shutil.get_terminal_size(fallback=(160, 24)).columns).print(table)
 
 
@@ -51,5 +52,5 @@ def _cell(value: object) -> str:
         case int():
             return f"{value:,}"
         case float():
-            return f"{value:,.0f}" if 1000 <= abs(value) < 1e15 else f"{value:.4g}"
+            return f"{value:,.0f}" if 1000 <= abs(value) < 1e15 else f"{value:.{2 if abs(value) < 1e-4 else 4}g}"
     return str(value)

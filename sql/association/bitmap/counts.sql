@@ -2,6 +2,9 @@
 SELECT
     holder.id AS parent,
     candidate.item,
+{% if stratum_blocks %}
+    {{ fn.quotient("holder.block", stratum_blocks) }} AS stratum,
+{% endif %}
     sum(
 {% for word in words %}
         {{ "+ " if not loop.first }}{{ fn.popcount("holder.%s & base.%s" % (word, word)) }}
@@ -12,4 +15,4 @@ JOIN (
     SELECT parent, item, CAST(item_1 AS BIGINT) * {{ width }} + item AS bitmap FROM {{ candidates }}
 ) AS candidate ON candidate.parent = holder.id
 JOIN {{ base }} AS base ON base.bitmap = candidate.bitmap AND base.block = holder.block
-GROUP BY holder.id, candidate.item
+GROUP BY 1, 2{{ ", 3" if stratum_blocks }}

@@ -8,7 +8,11 @@ FROM (
         {{ fn.bit("place") }} AS bit,
         {{ fn.unnest("partners") }} AS partner
     FROM (
+        {% if stratum_span %}
+        SELECT item, partners, stratum * {{ stratum_span }} + {{ fn.place_within("item, stratum") }} - 1 AS place
+        {% else %}
         SELECT item, partners, {{ fn.place_within("item") }} - 1 AS place
+        {% endif %}
         FROM {{ tails }} AS tails
     ) AS numbered
 ) AS bits

@@ -2,7 +2,7 @@ from typing import Any
 
 import click
 
-from sqlmine.cli.association_options import budget, rule_search, search
+from sqlmine.cli.association_options import budget, rule_choice, rule_search, scope, search
 from sqlmine.cli.options import connection, output
 from sqlmine.cli.source_options import basket_reading
 
@@ -10,6 +10,8 @@ from sqlmine.cli.source_options import basket_reading
 @connection
 @output
 @budget
+@scope
+@rule_choice
 @rule_search
 @search
 @basket_reading
@@ -19,5 +21,6 @@ def rules(source: str, **values: Any) -> None:
     """Find rules: baskets with these items tend to hold those too."""
     from sqlmine.association.rules import find_rules
     from sqlmine.cli.delivery import deliver_from_baskets
+    from sqlmine.report.rules import print_rules
 
-    deliver_from_baskets(source, values, find_rules)
+    deliver_from_baskets(source, values, find_rules, print_rules)

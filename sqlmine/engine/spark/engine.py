@@ -22,7 +22,6 @@ MEASURED_ROWS = 5_000_000  # see `_keep`
 DOWNLOAD_ROWS = 1_000_000  # the most that the driver holds at once
 _SETTINGS = {
     "spark.sql.variable.substitute": "false",
-    "spark.sql.parser.escapedStringLiterals": "false",
     "spark.sql.constraintPropagation.enabled": "false",  # takes exponential time on long chains of steps
     "spark.sql.adaptive.coalescePartitions.minPartitionSize": "64k",  # a small table can be much work
 }

@@ -3,6 +3,7 @@
 import logging
 import os
 import shutil
+import warnings
 from pathlib import Path
 
 from pyspark.sql import SparkSession
@@ -17,6 +18,7 @@ def open_session(target: str, settings: Settings) -> tuple[SparkSession, bool]:
     """The session for `spark` or an sc:// address, and whether it is ours to stop."""
     for noisy in ("SQLQueryContextLogger", "DataFrameQueryContextLogger"):  # they repeat each error as JSON
         logging.getLogger(noisy).disabled = True
+    warnings.filterwarnings("ignore", "PySpark does not yet fully support pandas")  # only Arrow is used here
     address = target if target != "spark" else os.environ.get("SPARK_REMOTE")
     if address:
         return _connect(address), True
@@ -30,7 +32,7 @@ def _connect(address: str) -> SparkSession:
     from pyspark.sql.connect.session import SparkSession as RemoteSession
 
     try:
-        session = RemoteSession(address)
+        session = RemoteSession.builder.remote(address).create()
     except (PySparkException, ValueError):
         raise InputError("Cannot read the Spark Connect address. Its form is sc://HOST:15002") from None
     # By default an unreachable server is retried for ten minutes.

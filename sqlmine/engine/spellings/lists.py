@@ -19,6 +19,18 @@ class ListSpellings:
         ),
         spark="sort_array(array({0}))",
     )
+    # (keys, values): the values as a list, in the order of their keys
+    sorted_by = Spelling(
+        duckdb="list_select([{1}], list_grade_up([{0}]))",
+        postgresql="ARRAY(SELECT v FROM unnest(ARRAY[{0}], ARRAY[{1}]) AS pairs (k, v) ORDER BY k)",
+        spark="transform(sort_array(zip_with(array({0}), array({1}), (k, v) -> struct(k, v))), pair -> pair.v)",
+    )
+    # (first, last): in a SELECT list, a row per whole number between them
+    series = Spelling(
+        duckdb="unnest(generate_series({0}, {1}))",
+        postgresql="generate_series({0}, {1})",
+        spark="explode(sequence({0}, {1}))",
+    )
     # (list)
     length = Spelling("cardinality({0})", duckdb="len({0})")
     # (list): in a SELECT list, a row per element

@@ -1,0 +1,2 @@
+-- One row: the most items in a rule.
+SELECT max(size) FROM {{ rules }}

@@ -1,0 +1,2 @@
+-- One row: the least value in a column.
+SELECT min({{ column }}) FROM {{ rows }}

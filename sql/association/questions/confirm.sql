@@ -1,0 +1,9 @@
+-- One row: the baskets that hold every item of the rule.
+SELECT count(*) AS count
+FROM (
+    SELECT {{ key }}
+    FROM {{ lines }}
+    WHERE {{ fn.as_text("item") }} IN ({{ items }})
+    GROUP BY {{ key }}
+    HAVING count(*) = {{ items | length }}
+) AS baskets

@@ -1,0 +1,48 @@
+"""Small tables that are read beside the baskets: names, a taxonomy, saved rules."""
+
+from collections.abc import Callable, Mapping
+
+from sqlmine.engine.database import Database
+from sqlmine.engine.run import Run
+from sqlmine.engine.values import Column, Kind, Name, Table
+from sqlmine.errors import InputError
+from sqlmine.results.origin import Origin
+from sqlmine.sources.rows import Rows
+from sqlmine.sources.source import Source
+
+
+def read_lookup(
+    db: Database, run: Run, source: object, pick: Callable[[Rows], Mapping[str, Column]]
+) -> tuple[Table, Origin]:
+    """The picked columns of a table or file, in the engine of `run`, wherever they were."""
+    with Source(db, source).open() as rows:
+        picked = pick(rows)
+        select = f"SELECT * FROM {rows.read(picked, verbatim=list(picked)).sql} AS lookup"
+        holder, name = rows.run.engine, run.new_name("lookup")
+        if holder is run.engine:
+            return holder.create(name, [select]), rows.origin
+        if holder is db.local:
+            return run.engine.upload(name, db.local.fetch_arrow(select)), rows.origin
+        return holder.download(select, db.local, name), rows.origin
+
+
+def code_column(rows: Rows, item_name: str) -> Column:
+    """The column named as the item column is, or else the first."""
+    return next((column for column in rows.columns if column.name.lower() == item_name.lower()), rows.columns[0])
+
+
+def name_columns(rows: Rows, item_name: str) -> dict[str, Column]:
+    code = code_column(rows, item_name)
+    texts = [column for column in rows.columns if column != code and column.kind is Kind.TEXT]
+    if not texts:
+        raise InputError(f"--names needs a column of codes and one of names, and {rows.origin.title} has no text.")
+    called_so = (c for c in texts if any(word in c.name.lower() for word in ("name", "description", "title")))
+    return {"code": code, "name": next(called_so, texts[0])}
+
+
+def is_source(db: Database, text: object) -> bool:
+    """Whether this names a table, query, file or data frame, rather than columns."""
+    if not isinstance(text, str):
+        return not isinstance(text, list | tuple)
+    source = Source(db, text)
+    return bool(source.query or source.files or ("," not in text and db.home.find(Name.parse(text))))

@@ -1,0 +1,57 @@
+"""Count known itemsets in each stratum of the baskets: in each size band, or on each side of a comparison."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+from sqlmine.association.bitmaps import counter_for
+from sqlmine.association.encoding import Encoded
+from sqlmine.association.lattice import Lattice
+from sqlmine.engine.engine import Hint
+from sqlmine.engine.values import Sql, Table
+
+
+class Tally(NamedTuple):
+    table: Table  # id, baskets, and in_N for each stratum N: of every itemset, and of the roots
+    strata: list[int]
+
+
+def tally(encoded: Encoded, lattice: Lattice) -> Tally:
+    run = encoded.lines.run
+    strata = [stratum for (stratum,) in run.fetch("association/tally/strata", baskets=encoded.baskets)]
+    # Baskets without items are in no stratum, but count in the whole.
+    context = {"strata": strata, "total": run.view("association/tally/root_total", total=lattice.total)}
+    roots = run.store("association/tally/wide", counts=run.view("association/tally/roots", baskets=encoded.baskets), **context)
+    context["total"] = None
+    levels = [
+        run.store("association/tally/wide", "tally", Hint.JOINS_AS_WRITTEN, counts=counts, **context)
+        for counts in stratum_counts(encoded, lattice)
+    ]
+    whole = run.store("association/union", "tally", tables=[roots, *levels])
+    run.drop(roots, *levels)
+    return Tally(whole, strata)
+
+
+def stratum_counts(encoded: Encoded, lattice: Lattice) -> Iterator[Sql]:
+    """For each level in turn, a relation of id, stratum, baskets. Use each before asking for the next."""
+    run, baskets = encoded.lines.run, encoded.lines.run.spread(encoded.baskets)
+    yield run.view("association/tally/items", baskets=baskets)
+    levels = [level for level in lattice.levels[1:] if level.table.rows]
+    if levels:
+        pairs = levels[0].table
+        tails = run.view("association/tails", baskets=baskets, fewest=1, pairs=pairs, stratified=True)
+        yield run.view("association/tally/pairs", tails=tails, level=pairs, width=encoded.width)
+    if levels[1:]:
+        counter = counter_for(encoded, levels[0], levels[1].table, stratified=True)
+        for parents, level in zip(levels, levels[1:], strict=False):
+            yield run.view("association/tally/identified", counts=counter.count(parents, level.table), level=level.table)
+        counter.close()
+
+
+def recounted(lattice: Lattice, counts: Tally) -> Lattice:
+    """The same itemsets, with the tally's counts."""
+    levels = [
+        replace(level, table=lattice.steps.store("association/tally/recounted", level=level.table, size=level.size, tally=counts.table))
+        for level in lattice.levels
+    ]
+    return replace(lattice, levels=levels)
