@@ -10,7 +10,7 @@ from sqlmine.engine.run import Run
 from sqlmine.engine.values import Column, Kind, Sql
 from sqlmine.errors import InputError
 from sqlmine.results.origin import Origin
-from sqlmine.sources.files import format_of
+from sqlmine.sources.options import Expected
 from sqlmine.sources.rows import ColumnNames, Rows
 from sqlmine.sources.source import Source
 
@@ -56,26 +56,25 @@ class Baskets:
     ) -> None:
         if layout not in (None, *LAYOUTS):
             raise InputError(f'There is no layout "{layout}". Choose from {", ".join(LAYOUTS)}.')
-        files = Source(db, source).files
-        is_lines = layout == "lines" or (layout is None and bool(files) and format_of(files[0]) == ".dat")
-        if is_lines and not files:
-            raise InputError("--layout lines reads text files, and the source is not one.")
+        self.expected = Expected(
+            basket_per_line=layout == "lines" or (None if (layout, basket, item) == (None,) * 3 else False)
+        )
         self.db = db
-        self.source = Source(db, source, where=where, basket_per_line=is_lines, **file_options)
+        self.source = Source(db, source, where=where, **file_options)
         self.basket = basket or "basket"
         self.item = item or "item"
 
     @contextmanager
     def open(self, carry: Mapping[str, Carried] | None = None) -> Iterator[Lines]:
         carry = carry or {}
-        with self.source.open() as rows:
+        with self.source.open(self.expected) as rows:
             picked = self.pick(rows)
             extras = {
                 name: rows.column(value, flag) if isinstance(value, str) else value
                 for name, (value, flag, _) in carry.items()
             }
             verbatim = [*picked, *(name for name, carried in carry.items() if carried.verbatim)]
-            raw = rows.read({**picked, **extras}, verbatim)
+            raw = rows.read({**picked, **extras}, verbatim, quietly=True)
             *key, item = raw.columns[: len(picked)]
             carried = dict(zip(carry, raw.columns[len(picked) :], strict=True))
             run = rows.run

@@ -17,7 +17,7 @@ def printed_lines(baskets: Baskets, dialect: Dialect | None) -> tuple[Script, Sq
     if source.files:
         if dialect not in (None, db.local.dialect):
             raise InputError("Only DuckDB's dialect reads files. Name a table, or try: --dialect duckdb")
-        with source.open() as rows:
+        with source.open(baskets.expected) as rows:
             picked = baskets.pick(rows)
             select = rows.select(picked, list(picked))
         script = Script(db.local.dialect, select)

@@ -1,7 +1,10 @@
 """An open source: its columns, and a way to get its rows into the engine that mines."""
 
 import difflib
+import logging
+import re
 from collections.abc import Mapping, Sequence
+from decimal import Decimal
 from typing import NamedTuple
 
 from sqlmine.engine.dialect import Dialect
@@ -9,9 +12,11 @@ from sqlmine.engine.duckdb.engine import DuckDB
 from sqlmine.engine.run import Run
 from sqlmine.engine.store import Store
 from sqlmine.engine.templates import render, subquery
-from sqlmine.engine.values import Column, Name, Sql
+from sqlmine.engine.values import Column, Literal, Name, Sql, Table
 from sqlmine.errors import InputError
 from sqlmine.results.origin import Origin
+
+log = logging.getLogger("sqlmine")
 
 ColumnNames = str | Sequence[str]  # a list, or text with commas
 
@@ -25,18 +30,29 @@ class Relation(NamedTuple):
 
 class Rows:
     def __init__(
-        self, run: Run, store: Store, relation: Sql, where: Sql | None, origin: Origin, *, holds_still: bool
+        self,
+        run: Run,
+        store: Store,
+        relation: Sql,
+        where: Sql | None,
+        origin: Origin,
+        *,
+        holds_still: bool,
+        missing: Sequence[str] = (),
+        columns: list[Column] | None = None,
     ) -> None:
         self.run = run
         self.origin = origin
-        self.relation = relation  # what follows FROM, in `store`
         self.where = where
         self._store = store
         self._holds_still = holds_still
+        self._rows_read: int | None = None
+        self._has_spoken = False
         try:
-            self.columns = store.describe(f"SELECT * FROM {relation}")
+            self.columns = columns or store.describe(f"SELECT * FROM {relation}")
         except InputError as error:
             raise InputError(f"Cannot read {origin.title}: {error}") from None
+        self._relation = without_marks(store.dialect, relation, self.columns, missing)  # what follows FROM, in `store`
 
     def column(self, name: str, flag: str) -> Column:
         """The column that the user means by `name`, given for `flag`."""
@@ -58,30 +74,98 @@ class Rows:
             names = [names] if is_one_name else names.split(",")
         return list(dict.fromkeys(self.column(name, flag) for name in names))
 
-    def read(self, columns: Mapping[str, Column | Sql], verbatim: Sequence[str] = ()) -> Relation:
+    def read(
+        self, columns: Mapping[str, Column | Sql], verbatim: Sequence[str] = (), *, quietly: bool = False
+    ) -> Relation:
         """The rows that pass `--where`, with each column or condition under the name that maps to it.
 
-        A text file's columns are typed by what they hold, except those named in `verbatim`.
+        A text file's columns are typed by what they hold, except those named in `verbatim`. The first read says
+        what was read, unless the caller will do so and reads `quietly`.
         """
-        select = self.select(columns, verbatim)
-        run = self.run
-        if self._store is not run.engine:
-            assert isinstance(run.engine, DuckDB)  # only the embedded engine mines copies
-            sql: Sql = self._store.download(select, run.engine, run.new_name("source"))
-        elif self._holds_still and not any(isinstance(c, Sql) for c in (self.where, *columns.values())):
-            sql = subquery(select)
-        else:  # a view or a condition may be slow, or answer differently each time
-            sql = run.engine.create(run.new_name("source"), [select])
-        return Relation(sql, run.describe(sql))
+        sql = self._fetch(columns, verbatim)
+        self._rows_read = sql.rows if isinstance(sql, Table) else None
+        if not (quietly or self._has_spoken) and log.isEnabledFor(
+            logging.INFO if self._rows_read is None else logging.WARNING
+        ):
+            if self._rows_read is None:
+                self._rows_read = self.run.fetch_one("sources/count", relation=Sql(f"{sql} AS source"))[0]
+            self.say(self._rows_read, "row", counted(len(self.columns), "column"))
+        return Relation(sql, self.run.describe(sql))
 
     def select(self, columns: Mapping[str, Column | Sql], verbatim: Sequence[str] = ()) -> str:
         """The checked SELECT behind `read`."""
-        select = select_columns(self._store.dialect, self.relation, columns, self.where)
+        return self._checked(select_columns(self._store.dialect, self._relation, columns, self.where))
+
+    def say(self, rows: int, unit: str, contents: str, dropped: Mapping[str, int] | None = None) -> None:
+        """Log the one line on what was read: `rows` that passed `--where`, of which the caller `dropped` some."""
+        self._has_spoken = True
+        left_out = self.left_out()
+        faults = {reason: count for reason, count in {**left_out, **(dropped or {})}.items() if count}
+        reasons = [f"{count:,} {reason}" for reason, count in faults.items()]
+        total = sum(faults.values())
+        filtered = ""
+        if self.where:
+            everything = self._count_all() if self._rows_read is not None and log.isEnabledFor(logging.INFO) else None
+            if everything is None or self._rows_read is None:
+                filtered = " that meet --where"
+            elif everything > self._rows_read:
+                total += everything - self._rows_read
+                reasons.append(f"{everything - self._rows_read:,} by --where")
+                rows += everything - self._rows_read
+        files = f" from {len(self.origin.files):,} files" if len(self.origin.files) > 1 else ""
+        why = f" ({', '.join(reasons)})" if len(reasons) > 1 else "".join(" " + r.split(" ", 1)[1] for r in reasons)
+        remarks = self.remarks()
+        log.log(
+            logging.WARNING if faults or remarks else logging.INFO,
+            f"Read {counted(rows + sum(left_out.values()), unit)}{filtered}{files}: {contents}, "
+            f"{counted(total, unit)} left out{why}{''.join('; ' + remark for remark in remarks)}.",
+        )
+
+    def left_out(self) -> dict[str, int]:
+        """How many lines never became rows, by the reason."""
+        return {}
+
+    def remarks(self) -> list[str]:
+        """What was guessed in reading."""
+        return []
+
+    def _count_all(self) -> int | None:
+        """The rows before `--where`, if counting them is cheap."""
+        if not (self._holds_still and isinstance(self._store, DuckDB)):
+            return None
+        return int(self.run.fetch_one("sources/count", relation=self._relation)[0])
+
+    def _fetch(self, columns: Mapping[str, Column | Sql], verbatim: Sequence[str]) -> Sql:
+        select, run = self.select(columns, verbatim), self.run
+        if self._store is not run.engine:
+            assert isinstance(run.engine, DuckDB)  # only the embedded engine mines copies
+            return self._store.download(select, run.engine, run.new_name("source"))
+        if self._holds_still and not any(isinstance(c, Sql) for c in (self.where, *columns.values())):
+            return subquery(select)
+        # A view or a condition may be slow, or answer differently each time.
+        return run.engine.hold(run.new_name("source"), select)
+
+    def _checked(self, select: str) -> str:
         try:
             self._store.describe(select)
         except InputError as error:
             raise InputError(f"Cannot apply the condition to {self.origin.title}: {error}") from None
         return select
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def without_marks(dialect: Dialect, relation: Sql, columns: Sequence[Column], marks: Sequence[str]) -> Sql:
+    """The relation with NULL for each value that `--missing` names."""
+    if not marks:
+        return relation
+    numbers = [Literal(Decimal(mark)) for mark in marks if re.fullmatch(r"-?\d+(\.\d+)?", mark)]
+    days = [Literal(mark) for mark in marks if re.fullmatch(r"\d{4}-\d\d-\d\d", mark)]
+    context = {"relation": relation, "columns": columns, "numbers": numbers, "days": days}
+    select = render("sources/without_marks", dialect, {**context, "marks": list(map(Literal, marks))})
+    return Sql(f"{subquery(select)} AS source")
 
 
 def select_columns(dialect: Dialect, relation: Sql, columns: Mapping[str, Column | Sql], where: Sql | None) -> str:

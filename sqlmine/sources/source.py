@@ -11,11 +11,13 @@ from typing import Any
 
 from sqlmine.engine.database import Database
 from sqlmine.engine.engine import Engine
-from sqlmine.engine.run import start_run
+from sqlmine.engine.run import Run, start_run
+from sqlmine.engine.store import Store
 from sqlmine.engine.values import Name, Sql
 from sqlmine.errors import InputError
 from sqlmine.results.origin import Origin
-from sqlmine.sources.files import FileOptions, find_files, open_files
+from sqlmine.sources.files import data_files, find_files, is_stream, open_files, spooled
+from sqlmine.sources.options import Expected, FileOptions
 from sqlmine.sources.rows import Rows
 
 log = logging.getLogger("sqlmine")
@@ -33,6 +35,7 @@ class Source:
         self.source = os.fspath(source) if isinstance(source, os.PathLike) else source
         self.where = Sql(where) if where and where.strip() else None
         self.file_options = FileOptions(**file_options)
+        self._spooled: Path | None = None
 
     @property
     def query(self) -> Sql | None:
@@ -42,20 +45,31 @@ class Source:
         return None
 
     @property
+    def is_stream(self) -> bool:
+        return isinstance(self.source, str) and is_stream(self.source)
+
+    @property
     def files(self) -> list[Path]:
-        return find_files(self.source) if isinstance(self.source, str) and not self.query else []
+        if not isinstance(self.source, str) or self.query:
+            return []
+        if self.is_stream:
+            self._spooled = self._spooled or spooled(self.source, self.db.local)
+            return [self._spooled]
+        return find_files(self.source)
 
     @contextmanager
-    def open(self) -> Iterator[Rows]:
-        """Start a run on the engine that will mine this source."""
+    def open(self, expected: Expected | None = None, files: list[Path] | None = None) -> Iterator[Rows]:
+        """Start a run on the engine that will mine this source, or only some of its `files`."""
         self.db.check_open()
-        files = self.files
+        is_whole = files is None
+        if files is None:
+            files = (found := self.files) and data_files(str(self.source), found)
         if not isinstance(self.source, str):
             opening = self._open_frame()
-        elif view := self._parquet_in_place(self.source, files):
+        elif is_whole and (view := self._parquet_in_place(self.source, files)):
             opening = self._open_view(self.source, files, view)
         elif files:
-            opening = self._open_files(self.source, files)
+            opening = self._open_files("standard input" if self.is_stream else self.source, files, expected)
         else:
             opening = self._open_stored(self.source)
         with opening as rows:
@@ -70,12 +84,16 @@ class Source:
             )
         local = self.db.local
         with local.viewing(self.source) as view, start_run(local) as run:
-            yield Rows(run, local, view, self.where, self._origin("the data frame"), holds_still=False)
+            yield self._rows(run, local, view, self._origin("the data frame"), holds_still=False)
 
     @contextmanager
-    def _open_files(self, title: str, files: list[Path]) -> Iterator[Rows]:
-        with start_run(self.db.local) as run:
-            yield open_files(run, self.where, self._origin(title, files=files), self.file_options)
+    def _open_files(self, title: str, files: list[Path], expected: Expected | None) -> Iterator[Rows]:
+        origin = self._origin(title, files=files)
+        with (
+            start_run(self.db.local) as run,
+            open_files(run, self.where, origin, self.file_options, expected or Expected()) as rows,
+        ):
+            yield rows
 
     def _parquet_in_place(self, title: str, files: list[Path]) -> Sql | None:
         """A cluster reads Parquet itself, also from storage that this machine cannot see."""
@@ -90,7 +108,7 @@ class Source:
     def _open_view(self, title: str, files: list[Path], view: Sql) -> Iterator[Rows]:
         with start_run(self.db.miner) as run:
             run.adopt(view)
-            yield Rows(run, run.engine, view, self.where, self._origin(title, files), holds_still=False)
+            yield self._rows(run, run.engine, view, self._origin(title, files), holds_still=False)
 
     @contextmanager
     def _open_stored(self, title: str) -> Iterator[Rows]:
@@ -108,12 +126,18 @@ class Source:
             log.warning(f"{reason}: copying the needed columns into a local DuckDB, and mining there.")
         with start_run(miner) as run:
             origin = self._origin(title, sql=relation.text)
-            yield Rows(run, home, relation, self.where, origin, holds_still=is_table and miner.holds_still())
+            yield self._rows(run, home, relation, origin, holds_still=is_table and miner.holds_still())
+
+    def _rows(self, run: Run, store: Store, relation: Sql, origin: Origin, *, holds_still: bool) -> Rows:
+        self.file_options.refuse_for(origin.title)
+        return Rows(run, store, relation, self.where, origin, holds_still=holds_still, missing=self.file_options.marks)
 
     def _origin(self, title: str, files: list[Path] | None = None, sql: str = "") -> Origin:
         return Origin(title, tuple(files or ()), f"{sql}\n{self.where or ''}")
 
     def _not_found(self, title: str) -> InputError:
+        if not self.db.is_named and len(title) < 256 and Path(title).expanduser().is_dir():
+            return InputError(f"The folder {title} holds no files.")
         if not self.db.is_named:
             return InputError(f"There is no file {title}. If it is a table, name its database with --db.")
         if self.db.path and not self.db.path.exists():

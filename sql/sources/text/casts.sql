@@ -1,0 +1,27 @@
+{#- How the ways of writing a date become a TIMESTAMP, or NULL. -#}
+
+{% macro in_order(value, first, second) -%}
+try_strptime(
+    regexp_replace(regexp_replace({{ value }}, '^(\d+)[-.](\d+)[-.]', '\1/\2/'), ',? +', ' ', 'g'),
+    [{% for year in ("%y", "%Y") %}{% for clock in ("", " %H:%M", " %H:%M:%S", " %H:%M:%S.%f", " %I:%M %p", " %I:%M:%S %p") %}'%{{ first }}/%{{ second }}/{{ year }}{{ clock }}'{{ ", " if not loop.last }}{% endfor %}{{ ", " if not loop.last }}{% endfor %}]
+)
+{%- endmacro %}
+
+{% macro named_month(value) -%}
+try_strptime(
+    regexp_replace({{ value }}, '[-,. ]+', ' ', 'g'),
+    [{% for day in ("%d %b %y", "%d %b %Y", "%d %B %Y", "%b %d %Y", "%B %d %Y") %}'{{ day }}', '{{ day }} %H:%M', '{{ day }} %H:%M:%S'{{ ", " if not loop.last }}{% endfor %}]
+)
+{%- endmacro %}
+
+{% macro is_zoned(value) -%}
+regexp_matches({{ value }}, ':\d\d(\.\d+)? ?(Z|UTC|[+-]\d\d(:?\d\d)?)$')
+{%- endmacro %}
+
+{% macro any_date(value, first, second) -%}
+CASE
+    WHEN NOT regexp_matches({{ value }}, '^\d{4}') THEN coalesce({{ in_order(value, first, second) }}, {{ named_month(value) }})
+    WHEN {{ is_zoned(value) }} THEN make_timestamp(epoch_us(TRY_CAST({{ value }} AS TIMESTAMPTZ)))
+    ELSE TRY_CAST({{ value }} AS TIMESTAMP)
+END
+{%- endmacro %}

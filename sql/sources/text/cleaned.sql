@@ -1,0 +1,28 @@
+-- One row per row of a text file, with each value free of padding, and NULL if it is blank or marked as missing.
+{#- The cheap tests spare nearly every value the trim. #}
+{% macro trimmed(value) %}
+{% if may_pad or not is_ascii %}
+CASE WHEN {{ value }} < '!' OR {{ value }}[-1] < '!'{% if not is_ascii %} OR strlen({{ value }}) > length({{ value }}){% endif %} THEN nullif(nfc_normalize(trim({{ value }}, {{ blank }} || chr(0))), '') ELSE {{ value }} END
+{%- else %}
+{{ value }}
+{%- endif %}
+{% endmacro %}
+
+SELECT
+{% for column in columns %}
+    {% set value %}
+{% if may_neutralise %}CASE WHEN starts_with({{ column }}, '''') THEN regexp_replace({{ column }}, '^''(''*(\s*[=+\-@]|[\t\r]))', '\1') ELSE {{ column }} END{% else %}{{ column }}{% endif %}
+    {% endset %}
+    {% if marks %}
+    CASE WHEN {{ column }} NOT IN ({{ marks }}) THEN {{ value }} END AS {{ column }}{{ "," if not loop.last }}
+    {% else %}
+    {{ value }} AS {{ column }}{{ "," if not loop.last }}
+    {% endif %}
+{% endfor %}
+FROM (
+    SELECT
+{% for column in columns %}
+        {{ trimmed(column) }} AS {{ column }}{{ "," if not loop.last }}
+{% endfor %}
+    FROM {{ relation }}
+)

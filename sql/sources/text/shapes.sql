@@ -1,0 +1,55 @@
+-- One row per column of a text file and shape of value in it, such as "integer" or "day-first".
+{% import "sources/text/casts.sql" as casts %}
+WITH cells AS (
+    SELECT unnest(range({{ columns | length }})) AS place, unnest([{{ columns }}]) AS value
+    FROM (SELECT * FROM {{ cleaned }}{% if rows %} LIMIT {{ rows }}{% endif %})
+),
+
+shaped AS (
+    SELECT place, value, CASE
+        WHEN value IS NULL THEN 'missing'
+        WHEN CAST(TRY_CAST(value AS BIGINT) AS VARCHAR) = value THEN 'integer'
+        WHEN regexp_full_match(value, '[+-]?[1-9]\d{0,2}\.\d{3}') THEN 'point or thousands'
+        WHEN regexp_full_match(value, '[+-]?((\d+\.\d*|\.\d+)([eE][+-]?\d+)?|\d+[eE][+-]\d+)') THEN 'point'
+        WHEN lower(value) IN ({{ marks }}) THEN 'mark'
+        WHEN lower(value) IN ('true', 'false') THEN 'boolean'
+        WHEN lower(value) IN ('inf', '+inf', '-inf', 'infinity', '+infinity', '-infinity') THEN 'infinity'
+        WHEN value LIKE '[%]' AND (json_valid(value) OR regexp_full_match(value, '\[''.*''\]')) THEN 'list'
+        WHEN NOT regexp_matches(value, '\d') THEN 'text'
+        WHEN regexp_full_match(value, '\+(0|[1-9]\d{0,5})|-0') THEN 'integer'
+        WHEN regexp_full_match(value, '-?0\d+') THEN 'zero padded'
+        WHEN regexp_full_match(value, '[+-]?\d+') THEN 'long'
+        WHEN regexp_full_match(value, '[+-]?\d+[eE]\d{1,2}') THEN 'exponent'
+        WHEN regexp_full_match(value, '[+-]?[1-9]\d{0,2},\d{3}') THEN 'comma or thousands'
+        WHEN regexp_full_match(value, '[+-]?[1-9]\d{0,2}(,\d{3}){1,5}') THEN 'comma thousands'
+        WHEN regexp_full_match(value, '[+-]?[1-9]\d{0,2}(\.\d{3}){1,5}') THEN 'point thousands'
+        WHEN regexp_full_match(value, '[+-]?[1-9]\d{0,2}([\pZ''’]\d{3}){1,5}') THEN 'spaced'
+        WHEN regexp_full_match(value, '[+-]?[1-9]\d{0,2}([,\pZ''’]\d{3})+\.\d+') THEN 'point grouped'
+        WHEN regexp_full_match(value, '[+-]?(\d+|[1-9]\d{0,2}([.\pZ''’]\d{3})+),\d+([eE][+-]?\d+)?') THEN 'comma'
+        WHEN regexp_matches(value, '^\d{4}[-/]\d\d?[-/]\d\d?($|[ T]\d)') THEN CASE
+            WHEN TRY_CAST(value AS TIMESTAMP) IS NULL THEN 'text'
+            WHEN strlen(value) <= 10 THEN 'iso date'
+            WHEN {{ casts.is_zoned("value") }} THEN 'zoned time'
+            WHEN strlen(value) = 19 THEN 'iso second'
+            ELSE 'iso time'
+        END
+        WHEN regexp_matches(value, '^(\d\d?[-/.]\d\d?[-/.]\d{4}|\d\d?/\d\d?/\d\d|\d\d\.\d\d\.\d\d)($|,? )') THEN CASE
+            WHEN {{ casts.in_order("value", "d", "m") }} IS NULL THEN
+                CASE WHEN {{ casts.in_order("value", "m", "d") }} IS NULL THEN 'text' ELSE 'month-first' END
+            WHEN CAST(regexp_extract(value, '^\d+') AS INTEGER) > 12 THEN 'day-first'
+            WHEN CAST(regexp_extract(value, '^\d+') AS INTEGER) = CAST(regexp_extract(value, '\D(\d+)', 1) AS INTEGER)
+                THEN 'same in either order'
+            ELSE 'either order'
+        END
+        WHEN regexp_matches(value, '^(\d\d?[-. ]+\pL{3,9}|\pL{3,9}\.? \d\d?,?)[-. ]+\d\d') THEN
+            CASE WHEN {{ casts.named_month("value") }} IS NULL THEN 'text' ELSE 'named month' END
+        WHEN regexp_full_match(value, '-?\p{Sc}\pZ?-?[\d.,]+|-?[\d.,]+(\pZ?[%\p{Sc}]|\pZ\pL{1,3})') THEN 'measure'
+        WHEN regexp_full_match(value, '[\pL\d_-]+') THEN 'code'
+        ELSE 'text'
+    END AS shape
+    FROM cells
+)
+
+SELECT place, shape, count(*) AS cells, min(value) AS example, bool_or(contains(value, ':')) AS has_time
+FROM shaped
+GROUP BY place, shape

@@ -1,0 +1,27 @@
+-- One row per row of a text file, with each column in its type.
+{% import "sources/text/casts.sql" as dates %}
+{% set types = {Kind.INTEGER: "BIGINT", Kind.FLOAT: "DOUBLE", Kind.BOOLEAN: "BOOLEAN", Kind.DATE: "DATE", Kind.TIMESTAMP: "TIMESTAMP"} %}
+{% macro fits(value, kind) -%}
+{% if kind == Kind.INTEGER %}CAST(TRY_CAST({{ value }} AS BIGINT) AS VARCHAR) = {{ value }}
+{%- elif kind == Kind.FLOAT %}isfinite(TRY_CAST({{ value }} AS DOUBLE)) AND NOT contains({{ value }}, '_')
+{%- elif kind == Kind.BOOLEAN %}lower({{ value }}) IN ('true', 'false')
+{%- else %}strlen({{ value }}) = {{ 10 if kind == Kind.DATE else 19 }} AND TRY_CAST({{ value }} AS {{ types[kind] }}) >= '1000-01-01'
+{%- endif %}
+{%- endmacro %}
+{% macro cast(value, kind, form, is_guess) -%}
+{% if form == Form.TEXT %}{{ value }}
+{%- elif form == Form.LIST %}CASE WHEN json_valid({{ value }}) THEN json_extract_string({{ value }}, '$[*]') ELSE CAST({{ value }} AS VARCHAR[]) END
+{%- elif is_guess %}CASE WHEN {{ fits(value, kind) }} THEN TRY_CAST({{ value }} AS {{ types[kind] }}) WHEN {{ value }} IS NOT NULL THEN error('sqlmine: misfit') END
+{%- elif form == Form.PLAIN and kind == Kind.FLOAT %}nullif(TRY_CAST({{ value }} AS DOUBLE), 'NaN')
+{%- elif form == Form.PLAIN %}TRY_CAST({{ value }} AS {{ types[kind] }})
+{%- elif form == Form.POINT %}nullif(TRY_CAST(regexp_replace({{ value }}, '[,\pZ''’]', '', 'g') AS {{ types[kind] }}), {{ "'NaN'" if kind == Kind.FLOAT else "NULL" }})
+{%- elif form == Form.COMMA %}nullif(TRY_CAST(replace(regexp_replace({{ value }}, '[.\pZ''’]', '', 'g'), ',', '.') AS {{ types[kind] }}), {{ "'NaN'" if kind == Kind.FLOAT else "NULL" }})
+{%- elif form == Form.DAY_FIRST %}CAST({{ dates.any_date(value, "d", "m") }} AS {{ types[kind] }})
+{%- else %}CAST({{ dates.any_date(value, "m", "d") }} AS {{ types[kind] }})
+{%- endif %}
+{%- endmacro %}
+SELECT
+{% for column in casts %}
+    {{ cast("cleaned." ~ column.source, column.kind, column.form, column.is_guess) }} AS {{ column.name }}{{ "," if not loop.last }}
+{% endfor %}
+FROM {{ cleaned }} AS cleaned

@@ -1,0 +1,109 @@
+"""JSON Lines, or one JSON array of objects. Each key is a column."""
+
+import codecs
+import glob
+import itertools
+import json
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from sqlmine.engine.run import Run
+from sqlmine.engine.values import Literal, Name, Sql
+from sqlmine.errors import InputError, SqlmineError
+from sqlmine.sources.options import folded
+from sqlmine.sources.text.decoding import PlainFile, new_path
+from sqlmine.sources.text.head import HEAD_LINES
+from sqlmine.sources.text.records import lines_of, shown
+from sqlmine.sources.text.table import TextTable
+
+
+class JsonRows(TextTable):
+    def __init__(self, run: Run, files: Sequence[PlainFile], folder: Path) -> None:
+        super().__init__(run, [_without_mark(file, folder) for file in files])
+        self._keys: dict[str, list[str]] = {}  # the spellings of each column's key
+        try:
+            found = run.fetch("sources/text/json_keys", values=self._values(printed=False))
+        except SqlmineError as error:
+            self.mend(error)
+            raise
+        kinds = {kind for kind, _ in found}
+        if kinds - {"OBJECT"} and kinds != {"ARRAY"}:
+            self._refuse_first_broken(dict)
+            raise InputError(f"{files[0].title} must hold an object for each row, or a list of items for each basket.")
+        for _, key in found:
+            if key is not None and key.strip():
+                self._keys.setdefault(folded(key), []).append(key)
+        self.names = ["item"] if kinds == {"ARRAY"} else [keys[0].strip() for keys in self._keys.values()]
+
+    def relation(self, names: Sequence[str], printed: bool = False) -> Sql:
+        pointers = {
+            name: [_pointer(key) for key in self._keys.get(folded(name), [])] or [Literal("$")] for name in names
+        }
+        paths = [path for paths in pointers.values() for path in paths]
+        places = {path: place for place, path in enumerate(paths, 1)}
+        columns = [(Name(name), [places[path] for path in own]) for name, own in pointers.items()]
+        return self.run.view("sources/text/json", values=self._values(printed), paths=paths, columns=columns)
+
+    def mend(self, error: SqlmineError) -> bool:
+        if "JSON" in str(error):
+            self._refuse_first_broken(object)
+            raise InputError(f"Cannot read {self.files[0].title} as JSON: {error}") from None
+        return False
+
+    def first_values(self, name: str) -> list[str]:
+        rows = self.run.fetch("sources/text/first_values", relation=self.relation([name]), rows=HEAD_LINES)
+        return [value for (value,) in rows if value]
+
+    def holds(self, characters: str) -> bool:
+        return True  # any may be escaped
+
+    @property
+    def is_ascii(self) -> bool:
+        return False
+
+    def _values(self, printed: bool) -> Sql:
+        if printed and any(file.encoding or not file.source.suffix for file in self.files):
+            raise InputError("One query cannot read this file as it is written. Store it first with sqlmine load.")
+        scans = [
+            (Literal(glob.escape(str(file.source if printed else file.path))), Literal(_framing(file)))
+            for file in self.files
+        ]
+        return self.run.view("sources/text/json_values", scans=scans)
+
+    def _refuse_first_broken(self, kind: type) -> None:
+        for file in self.files:
+            if _framing(file) == "array":
+                continue
+            for number, line in enumerate(lines_of(file), 1):
+                try:
+                    problem = "" if not line.strip() or isinstance(json.loads(line), kind) else "not an object"
+                except ValueError as error:
+                    problem = f"not valid JSON ({getattr(error, 'msg', error)})"
+                if problem:
+                    raise InputError(f"{file.title}, line {number}: {problem}: {shown(line)}\nMend or remove the line.")
+
+
+def _without_mark(file: PlainFile, folder: Path) -> PlainFile:
+    """The engine's JSON reader takes no byte order mark."""
+    with file.path.open("rb") as content:
+        if content.read(3) != codecs.BOM_UTF8:
+            return file
+    path = new_path(folder)
+    with path.open("w", encoding="utf-8") as target:
+        target.writelines(lines_of(file))
+    return replace(file, path=path, encoding=file.encoding or "UTF-8 with a byte order mark")
+
+
+def _framing(file: PlainFile) -> str:
+    with file.path.open(encoding="utf-8") as text:
+        start = text.read(4096)
+    if re.match(r"\s*\[\s*([{\[]|\]\s*\Z)", start):
+        return "array"
+    first = next(itertools.dropwhile(str.isspace, start.splitlines(keepends=True)), "")
+    return "unstructured" if first.strip() == "{" or "}{" in first else "newline_delimited"
+
+
+def _pointer(key: str) -> Literal:
+    return Literal('$."' + key.replace("\\", "\\\\").replace('"', '\\"') + '"')
