@@ -1,0 +1,3 @@
+-- One row per row that was scored.
+SELECT *
+FROM {{ scored }} AS scored

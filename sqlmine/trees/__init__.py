@@ -1,0 +1,1 @@
+"""Models that predict a target: trees, naive Bayes and linear regression."""
