@@ -1,4 +1,4 @@
--- One row: how many lines the source has, and how many baskets.
+-- One row: how many rows the source has, and how many baskets.
 SELECT
-    (SELECT count(*) FROM {{ raw }} AS raw) AS lines,
-    (SELECT count(*) FROM (SELECT DISTINCT {{ key }} FROM {{ lines }} AS lines) AS baskets) AS baskets
+    (SELECT count(*) FROM {{ raw }} AS raw) AS row_count,
+    (SELECT count(*) FROM (SELECT DISTINCT {{ key }} FROM {{ baskets }} AS baskets) AS baskets) AS baskets

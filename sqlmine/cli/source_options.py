@@ -26,5 +26,9 @@ basket_reading = OptionGroup(
         "A row per item (long), a basket per line (lines), a column per item (onehot), or a table of attributes "
         "(columns). Default: the one that is plain from the source.",
     ),
+    option("--split", "TEXT", "Split the item column at this text, such as ';'."),
+    option("--text", "COLUMN", "Make a basket of each row's text, with its words as the items."),
+    option("--ignore", "COLUMNS", "Columns that give no items, in the layouts onehot and columns."),
+    option("--bins", "N", "The quantile ranges that the layout columns cuts numbers into. Default: 4.", type=int),
     *reading.options,
 )

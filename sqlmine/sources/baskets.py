@@ -2,19 +2,20 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from sqlmine.engine.database import Database
 from sqlmine.engine.run import Run
-from sqlmine.engine.values import Column, Kind, Sql
+from sqlmine.engine.values import Column, Sql
 from sqlmine.errors import InputError
 from sqlmine.results.origin import Origin
-from sqlmine.sources.options import Expected
-from sqlmine.sources.rows import ColumnNames, Rows
+from sqlmine.sources.layouts.choice import Wanted, choose_layout
+from sqlmine.sources.layouts.layout import Layout
+from sqlmine.sources.rows import ColumnNames, Rows, counted
 from sqlmine.sources.source import Source
-
-LAYOUTS = ("long", "lines")
+from sqlmine.sources.text.delimited import BasketLines
+from sqlmine.sources.text.rows import TextRows
 
 
 class Carried(NamedTuple):
@@ -25,6 +26,15 @@ class Carried(NamedTuple):
     verbatim: bool = True  # from a text file, as typed; otherwise typed by what it holds
 
 
+class Reading(NamedTuple):
+    """How lines were made of a source."""
+
+    rows: Rows
+    layout: Layout
+    raw: Sql  # the source's rows, with the key
+    values: list[Column]  # the columns of `raw` that the items come from
+
+
 @dataclass(frozen=True)
 class Lines:
     """The open baskets: a row per (basket, item), with repeats, in the engine of `run`."""
@@ -33,11 +43,32 @@ class Lines:
     origin: Origin
     sql: Sql
     key: list[Column]
-    key_names: list[str]  # what the source calls the key's columns
+    key_names: list[str]  # what the source calls the key's columns; "basket" where rows are merely numbered
     item: Column
     carried: dict[str, Column]
-    read: int  # lines read, with those left out
-    baskets: int
+    read: int  # the source's rows, with those left out
+    baskets: int  # with those that have no items
+    every_basket: Sql  # like `sql`, but without the item, and also with the baskets that have none
+    reading: Reading = field(repr=False)
+
+    def say_what_was_read(self, items: int, kept_lines: int, repeats: int, is_whole: bool = True) -> None:
+        """Log the one line. Unless `is_whole`, the repeats are those of frequent items alone."""
+        rows, layout, *_ = self.reading
+        contents = f"{counted(self.baskets, 'basket')}, {counted(items, 'item')}, {counted(repeats, 'repeat')} merged"
+        contents += "" if is_whole else " (of frequent items)"
+        if is_basket_per_line(rows):
+            count, unit = (self.read, "listed item") if rows.where else (self.baskets, "line")
+            rows.say(count, unit, contents, how="a basket a line")
+        elif layout.name == "long":
+            rows.say(self.read, "line", contents, self.left_out() if kept_lines != self.read else {})
+        else:
+            rows.say(self.read, layout.unit, contents, self.left_out(), how=layout.name)
+
+    def left_out(self) -> dict[str, int]:
+        """The source's rows that lack a basket or an item."""
+        _, layout, raw, values = self.reading
+        found = self.run.fetch_one("sources/left_out", raw=raw, key=self.key, needed=layout.needed(values))
+        return dict(zip(("for a missing basket", "for a missing item"), map(int, found), strict=True))
 
 
 class Baskets:
@@ -51,55 +82,59 @@ class Baskets:
         basket: ColumnNames | None = None,
         item: str | None = None,
         layout: str | None = None,
+        split: str | None = None,
+        text: str | None = None,
+        ignore: ColumnNames | None = None,
+        bins: int | None = None,
         where: str | None = None,
         **file_options: Any,
     ) -> None:
-        if layout not in (None, *LAYOUTS):
-            raise InputError(f'There is no layout "{layout}". Choose from {", ".join(LAYOUTS)}.')
-        self.expected = Expected(
-            basket_per_line=layout == "lines" or (None if (layout, basket, item) == (None,) * 3 else False)
-        )
         self.db = db
+        self.wanted = Wanted(layout, basket or None, item or None, split, text or None, ignore or None, bins)
         self.source = Source(db, source, where=where, **file_options)
-        self.basket = basket or "basket"
-        self.item = item or "item"
+
+    @contextmanager
+    def open_rows(self) -> Iterator[Rows]:
+        with self.source.open(self.wanted.expected) as rows:
+            if self.wanted.layout == "lines" and not is_basket_per_line(rows):
+                raise InputError(
+                    f"--layout lines reads delimited text, and {rows.origin.title} is not that.\n"
+                    "Try: --item COLUMN, with --split ';' if it is text"
+                )
+            yield rows
 
     @contextmanager
     def open(self, carry: Mapping[str, Carried] | None = None) -> Iterator[Lines]:
-        carry = carry or {}
-        with self.source.open(self.expected) as rows:
-            picked = self.pick(rows)
-            extras = {
-                name: rows.column(value, flag) if isinstance(value, str) else value
-                for name, (value, flag, _) in carry.items()
-            }
-            verbatim = [*picked, *(name for name, carried in carry.items() if carried.verbatim)]
-            raw = rows.read({**picked, **extras}, verbatim, quietly=True)
-            *key, item = raw.columns[: len(picked)]
-            carried = dict(zip(carry, raw.columns[len(picked) :], strict=True))
-            run = rows.run
-            sql = run.view(
-                "sources/lines",
-                raw=raw.sql,
-                key=key,
-                item=item,
-                carried=list(carried.values()),
-                distinct=False,
-            )
-            read, baskets = run.fetch_one("sources/census", raw=raw.sql, lines=sql, key=key)
-            key_names = [column.name for column in picked.values()][:-1]
-            yield Lines(run, rows.origin, sql, key, key_names, item, carried, read, baskets)
-
-    def pick(self, rows: Rows) -> dict[str, Column]:
-        """The key's columns and then the item's, by the names that the lines give them."""
-        key = rows.columns_named(self.basket, "--basket")
-        item = rows.column(self.item, "--item")
-        if item in key:
-            raise InputError(f"{item.name} cannot be both the basket and the item. Check --basket and --item.")
-        if item.kind is Kind.LIST:
-            raise InputError(f"{item.name} holds lists. Unnest it in a SELECT first.")
-        return dict(zip([*key_aliases(len(key)), "item"], [*key, item], strict=True))
+        with self.open_rows() as rows:
+            yield lines_of(rows, self.wanted, carry or {})
 
 
-def key_aliases(count: int) -> list[str]:
-    return ["basket"] if count == 1 else [f"basket_{i + 1}" for i in range(count)]
+def lines_of(rows: Rows, wanted: Wanted, carry: Mapping[str, Carried]) -> Lines:
+    extras = {
+        name: rows.column(value, flag) if isinstance(value, str) else value for name, (value, flag, _) in carry.items()
+    }
+    layout = choose_layout(rows, wanted, [value for value in extras.values() if isinstance(value, Column)])
+    picked, run = layout.picked, rows.run
+    verbatim = [*layout.verbatim, *(name for name, carried in carry.items() if carried.verbatim)]
+    raw = rows.read({**picked, **extras}, verbatim, quietly=True)
+    own, carried = raw.columns[: len(picked)], raw.columns[len(picked) :]
+    layout.study(run, raw.sql, own)
+    unfolded = layout.unfold(run, raw.sql, own, carried)
+    read, baskets = run.fetch_one("sources/census", raw=raw.sql, baskets=unfolded.every_basket, key=unfolded.key)
+    return Lines(
+        run=run,
+        origin=rows.origin,
+        sql=unfolded.lines,
+        key=unfolded.key,
+        key_names=[column.name for column in layout.key] or ["basket"],
+        item=unfolded.item,
+        carried=dict(zip(carry, carried, strict=True)),
+        read=read,
+        baskets=baskets,
+        every_basket=unfolded.every_basket,
+        reading=Reading(rows, layout, unfolded.rows, own[len(layout.key) :]),
+    )
+
+
+def is_basket_per_line(rows: Rows) -> bool:
+    return isinstance(rows, TextRows) and isinstance(rows.table, BasketLines)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from sqlmine.engine.dialect import Dialect
 from sqlmine.engine.duckdb.engine import DuckDB
 from sqlmine.engine.run import Run
-from sqlmine.engine.store import Store
+from sqlmine.engine.store import Row, Store
 from sqlmine.engine.templates import render, subquery
 from sqlmine.engine.values import Column, Literal, Name, Sql, Table
 from sqlmine.errors import InputError
@@ -18,6 +18,7 @@ from sqlmine.results.origin import Origin
 
 log = logging.getLogger("sqlmine")
 
+FIRST_ROWS = 300
 ColumnNames = str | Sequence[str]  # a list, or text with commas
 
 
@@ -47,6 +48,7 @@ class Rows:
         self._store = store
         self._holds_still = holds_still
         self._rows_read: int | None = None
+        self._first_rows: list[Row] | None = None
         self._has_spoken = False
         try:
             self.columns = columns or store.describe(f"SELECT * FROM {relation}")
@@ -61,12 +63,24 @@ class Rows:
             if len(found) == 1:
                 return found[0]
         names = [column.name for column in self.columns]
-        nearest = max(names, key=lambda other: _likeness(name, flag, other))
         listed = ", ".join(names[:30]) + (", …" if len(names) > 30 else "")
-        suggestion = f'"{nearest}"' if " " in nearest else nearest
+        suggestion = flag_value(self.nearest(name, flag))
         raise InputError(
             f'{self.origin.title} has no column "{name}". Its columns are {listed}.\nTry: {flag} {suggestion}'
         )
+
+    def nearest(self, name: str, flag: str, but: str | None = None) -> str:
+        """The column that is likeliest to be meant."""
+        names = [column.name for column in self.columns]
+        return max(names, key=lambda other: (other != but, _likeness(name, flag, other)))
+
+    def first_values(self, column: Column) -> list[str]:
+        """The column's values on the first rows, as text."""
+        if self._first_rows is None:
+            context = {"relation": self._relation, "rows": FIRST_ROWS}
+            self._first_rows = self._store.fetch(render("sources/first_rows", self._store.dialect, context))
+        place = self.columns.index(column)
+        return [str(row[place]).strip() for row in self._first_rows if row[place] is not None]
 
     def columns_named(self, names: ColumnNames, flag: str) -> list[Column]:
         if isinstance(names, str):
@@ -96,7 +110,7 @@ class Rows:
         """The checked SELECT behind `read`."""
         return self._checked(select_columns(self._store.dialect, self._relation, columns, self.where))
 
-    def say(self, rows: int, unit: str, contents: str, dropped: Mapping[str, int] | None = None) -> None:
+    def say(self, rows: int, unit: str, contents: str, dropped: Mapping[str, int] | None = None, how: str = "") -> None:
         """Log the one line on what was read: `rows` that passed `--where`, of which the caller `dropped` some."""
         self._has_spoken = True
         left_out = self.left_out()
@@ -117,7 +131,7 @@ class Rows:
         remarks = self.remarks()
         log.log(
             logging.WARNING if faults or remarks else logging.INFO,
-            f"Read {counted(rows + sum(left_out.values()), unit)}{filtered}{files}: {contents}, "
+            f"Read {counted(rows + sum(left_out.values()), unit)}{filtered}{files}{how and f' ({how})'}: {contents}, "
             f"{counted(total, unit)} left out{why}{''.join('; ' + remark for remark in remarks)}.",
         )
 
@@ -151,6 +165,11 @@ class Rows:
         except InputError as error:
             raise InputError(f"Cannot apply the condition to {self.origin.title}: {error}") from None
         return select
+
+
+def flag_value(name: str) -> str:
+    """A column's name as it is typed on the command line."""
+    return name if re.fullmatch(r"[\w.-]+", name) else f'"{name}"'
 
 
 def counted(count: int, noun: str) -> str:

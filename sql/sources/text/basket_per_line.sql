@@ -1,5 +1,5 @@
 -- One row per item on a line of the files. The lines that have any are numbered from 1.
-SELECT CAST(basket AS VARCHAR) AS basket, item
+SELECT basket, item
 FROM (
     SELECT basket, unnest(items) AS item
     FROM (

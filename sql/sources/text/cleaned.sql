@@ -8,7 +8,7 @@ CASE WHEN {{ value }} < '!' OR {{ value }}[-1] < '!'{% if not is_ascii %} OR str
 {%- endif %}
 {% endmacro %}
 
-SELECT
+SELECT {{ numbered }}{{ "," if numbered }}
 {% for column in columns %}
     {% set value %}
 {% if may_neutralise %}CASE WHEN starts_with({{ column }}, '''') THEN regexp_replace({{ column }}, '^''(''*(\s*[=+\-@]|[\t\r]))', '\1') ELSE {{ column }} END{% else %}{{ column }}{% endif %}
@@ -20,7 +20,7 @@ SELECT
     {% endif %}
 {% endfor %}
 FROM (
-    SELECT
+    SELECT {{ numbered }}{{ "," if numbered }}
 {% for column in columns %}
         {{ trimmed(column) }} AS {{ column }}{{ "," if not loop.last }}
 {% endfor %}

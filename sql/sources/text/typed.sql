@@ -10,7 +10,7 @@
 {%- endmacro %}
 {% macro cast(value, kind, form, is_guess) -%}
 {% if form == Form.TEXT %}{{ value }}
-{%- elif form == Form.LIST %}CASE WHEN json_valid({{ value }}) THEN json_extract_string({{ value }}, '$[*]') ELSE CAST({{ value }} AS VARCHAR[]) END
+{%- elif form == Form.LIST %}CASE WHEN json_valid({{ value }}) THEN list_transform(json_extract_string({{ value }}, '$[*]'), lambda x: nfc_normalize(trim(x))) ELSE CAST({{ value }} AS VARCHAR[]) END
 {%- elif is_guess %}CASE WHEN {{ fits(value, kind) }} THEN TRY_CAST({{ value }} AS {{ types[kind] }}) WHEN {{ value }} IS NOT NULL THEN error('sqlmine: misfit') END
 {%- elif form == Form.PLAIN and kind == Kind.FLOAT %}nullif(TRY_CAST({{ value }} AS DOUBLE), 'NaN')
 {%- elif form == Form.PLAIN %}TRY_CAST({{ value }} AS {{ types[kind] }})

@@ -134,16 +134,17 @@ class DelimitedRows(_Delimited):
                 f"{heads[0].file.title} has {len(self.names):,} columns, and the limit is {MOST_COLUMNS:,}."
             )
         first = heads[0]
+        self.is_unnamed = first.is_unnamed
         if first.is_unnamed:
             self.remarks.append(f"no header, so the columns are column1 to column{len(first.names)} (see --columns)")
         if first.header and options.names and list(map(folded, first.header.cells)) != list(map(folded, self.names)):
             self.left_out["as a header that --columns replaces"] += len(heads)
-        if options.names and first.rows and all(len(row.cells) != len(self.names) for row in first.rows):
-            if any(len(row.cells) < len(self.names) or any(row.cells[len(self.names) :]) for row in first.rows):
-                raise InputError(
-                    f"--columns has {len(self.names)} names, and line {first.rows[0].line} of {first.file.title} has "
-                    f"{len(first.rows[0].cells)} values: {shown(first.rows[0].text)}\nGive a name for each."
-                )
+        width = len(self.names)
+        if options.names and first.rows and all(len(r.cells) < width or any(r.cells[width:]) for r in first.rows):
+            raise InputError(
+                f"--columns has {width} names, and line {first.rows[0].line} of {first.file.title} has "
+                f"{len(first.rows[0].cells)} values: {shown(first.rows[0].text)}\nGive a name for each."
+            )
 
     def relation(self, names: Sequence[str], printed: bool = False) -> Sql:
         scans: dict[tuple[object, ...], Scan] = {}
@@ -191,6 +192,8 @@ class DelimitedRows(_Delimited):
 
 class BasketLines(_Delimited):
     """A basket a line, as the columns basket and item. Baskets are numbered from 1 in the order of the files."""
+
+    numbered = ("basket",)
 
     def __init__(self, run: Run, heads: list[Head], options: FileOptions, folder: Path) -> None:
         for head in heads:

@@ -135,9 +135,9 @@ def _start_of_table(rows: list[Record], options: FileOptions, expected: Expected
     width = len({place for row in rows if len(row.cells) == length for place, cell in enumerate(row.cells) if cell})
     for place, (row, following) in enumerate(itertools.pairwise(top)):  # details of the export, then an empty row
         is_after_gap = following.line > row.line + 1 and "\n" not in "".join(row.cells)
-        if is_after_gap and place < 10 and row.filled <= 2 and _names_quantities(following, rows[place + 2 :]):
-            if not _names_quantities(top[0], rows[place + 1 :]) or top[0].filled < width:
-                return place + 1
+        is_header = is_after_gap and place < 10 and row.filled <= 2 and _names_quantities(following, rows[place + 2 :])
+        if is_header and (top[0].filled < width or not _names_quantities(top[0], rows[place + 1 :])):
+            return place + 1
     for place, row in enumerate(top):
         is_sparse = row.filled < 0.6 * width and not (row.filled == width - 1 and not row.cells[0])
         if options.names:  # a first row of data may have gaps, but it has no prose
@@ -190,7 +190,8 @@ def _refuse_second_header(head: Head) -> None:
             raise InputError(
                 f"{head.file.title}, line {row.line}: this is a second header or a row of units, since numbers stand "
                 f"below its words: {shown(row.text)}\nTry: --skip {row.line - 1} if it names the columns; "
-                f"--skip {row.line} --columns with a name for each if it does not; --skip {len(head.titles)} if it is data"
+                f"--skip {row.line} --columns with a name for each if it does not; "
+                f"--skip {len(head.titles)} if it is data"
             )
 
 

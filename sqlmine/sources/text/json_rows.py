@@ -53,7 +53,7 @@ class JsonRows(TextTable):
         return False
 
     def first_values(self, name: str) -> list[str]:
-        rows = self.run.fetch("sources/text/first_values", relation=self.relation([name]), rows=HEAD_LINES)
+        rows = self.run.fetch("sources/first_rows", relation=self.relation([name]), rows=HEAD_LINES)
         return [value for (value,) in rows if value]
 
     def holds(self, characters: str) -> bool:

@@ -46,12 +46,14 @@ class TextRows(Rows):
         if not table.names:
             raise InputError(f"{origin.title} is empty: it has not even a header. Check the export that made it.")
         columns = [Column(name, Kind.TEXT, "VARCHAR") for name in table.names]
+        self.typings.update(dict.fromkeys(table.numbered, Typing(Kind.INTEGER)))
         super().__init__(run, run.engine, Sql(""), where, origin, holds_still=False, columns=columns)
         self._as_text = {column.name for column in self.columns_named(options.as_text or (), "--as-text")}
 
     def select(self, columns: Mapping[str, Column | Sql], verbatim: Sequence[str] = ()) -> str:
         """A SELECT on the user's own files, to be printed. They are read once, to be sure that it will work."""
-        self.run.drop(self._fetch(columns, verbatim))
+        if not self._last_needed:
+            self.run.drop(self._fetch(columns, verbatim))
         return self._select(columns, verbatim, printed=True)
 
     def pour(self, columns: Mapping[str, Column | Sql], verbatim: Sequence[str], sink: Callable[[str], T]) -> T:
@@ -66,6 +68,9 @@ class TextRows(Rows):
                         self._look_at(sorted(self._guessed), sample=None)
                     elif not self.table.mend(error):
                         raise
+
+    def first_values(self, column: Column) -> list[str]:
+        return self.table.first_values(column.name)
 
     def left_out(self) -> dict[str, int]:
         return self.table.left_out
@@ -101,7 +106,7 @@ class TextRows(Rows):
         return [name for name in self.table.names if name in wanted]
 
     def _find_types(self, names: list[str]) -> None:
-        self.typings.update({name: Typing() for name in names if name in self._as_text})
+        self.typings.update({name: Typing() for name in names if name in self._as_text and name not in self.typings})
         if new := [name for name in names if name not in self.typings]:
             self._look_at(new, sample=max(200, SAMPLE_VALUES // len(new)))
         if unusual := [name for name in names if name in self._guessed and not self.typings[name].is_simple]:
@@ -136,7 +141,8 @@ class TextRows(Rows):
         return self.run.view(
             "sources/text/cleaned",
             relation=table.relation(names, printed),
-            columns=list(map(Name, names)),
+            columns=[Name(name) for name in names if name not in table.numbered],
+            numbered=list(map(Name, table.numbered)),
             marks=list(map(Literal, self._options.marks)),
             blank=Literal(BLANK.replace("\0", "")),
             may_pad=table.holds(' \t\0"'),

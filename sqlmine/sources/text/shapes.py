@@ -10,10 +10,8 @@ from sqlmine.errors import InputError
 from sqlmine.sources.options import FileOptions
 
 # Missing, but only among numbers, dates or booleans: among words, NA may be a country or a product.
-MISSING_MARKS = frozenset(
-    ["na", "n/a", "n.a.", "nan", "-nan", "nat", "null", "none", "nil", "<na>", "\\n", "?", "-", "--", "–", "—", "."]
-    + ["#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!", "#nv", "#wert!"]
-)
+_SPREADSHEET_ERRORS = "#n/a #div/0! #value! #ref! #name? #num! #null! #nv #wert!"
+MISSING_MARKS = frozenset(f"na n/a n.a. nan -nan nat null none nil <na> \\n ? - -- – — . {_SPREADSHEET_ERRORS}".split())
 YES = ("1", "true", "yes", "t", "y", "x", "1.0")
 NO = ("0", "false", "no", "f", "n", "0.0")
 FLAGS = frozenset(YES + NO)

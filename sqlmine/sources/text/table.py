@@ -14,6 +14,8 @@ class TextTable(ABC):
     """Named columns of text, in one or more files."""
 
     names: list[str]
+    numbered: Sequence[str] = ()  # columns that the reader adds, which are numbers already
+    is_unnamed = False  # whether the names are made up
     usual_decimal: str | None = "."  # None: a value such as 1.234 could be meant either way
     is_neutralised = False  # whether a formula may be written behind an apostrophe
 

@@ -1,0 +1,154 @@
+"""Which layout a source has: the one that the user names, or the one that is plain from it."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from sqlmine.engine.values import Column, Kind
+from sqlmine.errors import InputError
+from sqlmine.sources.layouts.attributes import BINS, MOST_BINS, Attributes
+from sqlmine.sources.layouts.layout import Layout, Listed, Split, Words
+from sqlmine.sources.layouts.onehot import OneHot
+from sqlmine.sources.options import Expected, folded, split_names
+from sqlmine.sources.rows import ColumnNames, Rows, flag_value
+from sqlmine.sources.text.head import first_lines
+from sqlmine.sources.text.rows import TextRows
+from sqlmine.sources.text.shapes import FLAGS
+
+LAYOUTS = ("long", "lines", "onehot", "columns")
+_KEY_NAME = re.compile(
+    r"(basket|order|transaction|invoice|receipt)?[ _]?(id|no|number)?|tid|index|unnamed: 0|__index_level_0__"
+)
+
+
+@dataclass(frozen=True)
+class Wanted:
+    """The options that say where the baskets are."""
+
+    layout: str | None = None
+    basket: ColumnNames | None = None
+    item: str | None = None
+    split: str | None = None
+    text: str | None = None
+    ignore: ColumnNames | None = None
+    bins: int | None = None
+
+    def __post_init__(self) -> None:
+        if self.layout not in (None, *LAYOUTS):
+            raise InputError(f'There is no layout "{self.layout}". Choose from {", ".join(LAYOUTS)}.')
+        fitting = {
+            "long": ("basket", "item", "split", "text"),
+            "lines": (),
+            "onehot": ("basket", "ignore"),
+            "columns": ("basket", "ignore", "bins"),
+        }
+        given = [name for name, value in vars(self).items() if value is not None and name != "layout"]
+        if self.layout and (odd := [name for name in given if name not in fitting[self.layout]]):
+            hint = ", or name the separator with --separator" if (self.layout, odd[0]) == ("lines", "split") else ""
+            raise InputError(f"--{odd[0]} has no meaning in --layout {self.layout}. Leave one of them out{hint}.")
+        if self.bins is not None and not (self.layout and 2 <= self.bins <= MOST_BINS):
+            raise InputError(f"--bins takes a number from 2 to {MOST_BINS}, and goes with --layout columns.")
+        if self.text and (self.item or self.split):
+            raise InputError("--text makes items of a column's words, so it takes neither --item nor --split.")
+        if self.ignore and (self.item or self.split or self.text):
+            raise InputError("--ignore leaves columns out of --layout onehot or columns. Here no other is read.")
+        if self.split == "":
+            raise InputError("--split needs the text that stands between items, such as ';'.")
+
+    @property
+    def is_silent(self) -> bool:
+        return self == Wanted()
+
+    @property
+    def expected(self) -> Expected:
+        names = split_names(self.basket or ())
+        if self.layout in (None, "long"):
+            is_a_row = self.split or self.text
+            names = [*(names or ([] if is_a_row else ["basket"])), self.text or self.item or "item"]
+        per_line = None if self.is_silent else self.layout == "lines"
+        return Expected(names, per_line, header=self.layout == "onehot")
+
+
+def choose_layout(rows: Rows, wanted: Wanted, reserved: Sequence[Column] = ()) -> Layout:
+    """`reserved` columns are read for another purpose, and are no items."""
+    key = rows.columns_named(wanted.basket, "--basket") if wanted.basket else _named(rows, "basket")
+    ignored = [*reserved, *rows.columns_named(wanted.ignore or (), "--ignore")]
+    others = [column for column in rows.columns if column not in key and column not in ignored]
+    if wanted.layout in ("onehot", "columns") and not others:
+        raise InputError(f"{rows.origin.title} has no column left to make items of. Check --basket and --ignore.")
+    if wanted.layout == "columns":
+        return Attributes(key, others, wanted.bins or BINS)
+    if wanted.layout == "onehot":
+        return _onehot(rows, key, others)
+    if wanted.text:
+        return Words(key, [rows.column(wanted.text, "--text")])
+    usual = _named(rows, "item") or [c for c in _named(rows, "items") if wanted.split or _holds_lists(rows, c)]
+    if not (wanted.layout or wanted.item or wanted.split or usual):
+        onehot = _onehot(rows, key, others)
+        if len(onehot.values) > 1 and all(_holds_flags(rows, column) for column in onehot.values):
+            return onehot
+        if not wanted.basket:
+            raise _unclear(rows)
+    item = usual[0] if usual and not wanted.item else rows.column(wanted.item or "item", "--item")
+    if item in key:
+        raise InputError(f"{item.name} cannot be both the basket and the item. Check --basket and --item.")
+    if wanted.split:
+        if item.kind is Kind.LIST:
+            raise InputError(f"{item.name} holds lists already. Leave out --split.")
+        return Split(key, [item], wanted.split)
+    if _holds_lists(rows, item):
+        return Listed(key, [item])
+    if not key and wanted.is_silent:
+        raise _unclear(rows)
+    return Layout(key or [rows.column("basket", "--basket")], [item])
+
+
+def _named(rows: Rows, name: str) -> list[Column]:
+    return [rows.column(name, "")] if sum(folded(c.name) == name for c in rows.columns) == 1 else []
+
+
+def _onehot(rows: Rows, key: list[Column], others: list[Column]) -> OneHot:
+    """A first column that names the rows is the key, not an item."""
+    if not key and len(others) > 1:
+        first, values = others[0], rows.first_values(others[0])
+        is_distinct = len(set(values)) == len(values) and not {value.lower() for value in values} <= FLAGS
+        is_named = _KEY_NAME.fullmatch(folded(first.name)) or (first.name == "column1" and is_distinct)
+        if is_named or (is_distinct and (len(values) >= 10 or not all(map(str.isdigit, values)))):
+            return OneHot([first], others[1:])
+    return OneHot(key, others)
+
+
+def _holds_flags(rows: Rows, column: Column) -> bool:
+    if isinstance(rows, TextRows) and rows.table.is_unnamed:
+        return False
+    return column.kind is Kind.BOOLEAN or {value.lower() for value in rows.first_values(column)} <= FLAGS
+
+
+def _holds_lists(rows: Rows, column: Column) -> bool:
+    if not isinstance(rows, TextRows):
+        return column.kind is Kind.LIST
+    values = rows.first_values(column)
+    return bool(values) and all(re.fullmatch(r"""\[\s*(["'\d-].*)?\]""", value, re.DOTALL) for value in values)
+
+
+def _unclear(rows: Rows) -> InputError:
+    names = [column.name for column in rows.columns]
+    absent = "item" if _named(rows, "basket") else "basket"
+    listed = ", ".join(names[:30]) + (", …" if len(names) > 30 else "")
+    basket = rows.nearest("basket", "--basket")
+    item = flag_value(rows.nearest("item", "--item", but=basket))
+    long = f"--basket {flag_value(basket)} --item {item}"
+    readings = {long: "a row per item", f"--item {item} --split ';'": "a row per basket, its items in one column"}
+    problem = f'{rows.origin.title} has no column "{absent}", and its layout is not plain. '
+    if isinstance(rows, TextRows):
+        problem += f"It begins:\n{first_lines(rows.table.files[0])}"
+        if rows.table.is_unnamed:
+            readings = {"--columns basket,item": "a row per item, with no header (give a name for each column)"}
+        readings["--layout lines"] = "a basket per line, with no header (--skip N passes over a title)"
+    else:
+        problem += f"Its columns are {listed}."
+    readings["--layout onehot"] = "a column per item, holding 0 and 1, yes and no, or counts"
+    readings["--layout columns"] = "a table of attributes, giving items such as colour=red"
+    width = max(map(len, readings))
+    flags = "\n     ".join(f"{flag:<{width}}  {meaning}" for flag, meaning in readings.items())
+    return InputError(f"{problem}\nTry: {flags}")
