@@ -38,12 +38,16 @@ def pyfim(path, table, min_count, algorithm):
     pyarrow.array([1]).to_numpy()
     gc.disable()
     with timed() as timing:
-        lists = connection.sql(f"""
+        lists = (
+            connection.sql(f"""
             WITH frequent AS (
                 SELECT item, CAST(row_number() OVER () AS INTEGER) AS id
                 FROM {table} GROUP BY item HAVING count(*) >= {min_count}
             )
-            SELECT list(id) FROM {table} JOIN frequent USING (item) GROUP BY basket""").to_arrow_table()[0].combine_chunks()
+            SELECT list(id) FROM {table} JOIN frequent USING (item) GROUP BY basket""")
+            .to_arrow_table()[0]
+            .combine_chunks()
+        )
         items, offsets = lists.values.to_numpy().tolist(), lists.offsets.to_numpy().tolist()
         baskets = [items[start:end] for start, end in itertools.pairwise(offsets)]
         baskets.append([])  # or it would omit an itemset that is in every basket
@@ -87,7 +91,12 @@ def main():
             mine = measure_command(sys.executable, "-m", "sqlmine", "itemsets", file, "--min-count", count)
             peer = measure_command(sys.executable, "-c", PYFIM_SCRIPT, file, count)
             report(f"{name}, count {count}, whole command", mine, "pyfim script", peer)
-    report("--help", measure_command(sys.executable, "-m", "sqlmine", "--help"), "python", measure_command(sys.executable, "-c", ""))
+    report(
+        "--help",
+        measure_command(sys.executable, "-m", "sqlmine", "--help"),
+        "python",
+        measure_command(sys.executable, "-c", ""),
+    )
 
     heading("Rules with significance, beside their own itemsets")
     rules = {}

@@ -46,7 +46,9 @@ def exported(url, table, min_count=None):
     import pandas
 
     with timed() as timing:
-        lines = pandas.read_sql(f'SELECT basket, item FROM "{table}"', url.replace("postgresql:", "postgresql+psycopg:"))
+        lines = pandas.read_sql(
+            f'SELECT basket, item FROM "{table}"', url.replace("postgresql:", "postgresql+psycopg:")
+        )
         timing.answer = min_count and mlxtend_itemsets(lines, min_count)
     return timing
 
@@ -62,7 +64,12 @@ def main():
                 store(db, table, source.sql(f"SELECT basket, item FROM {table}").to_arrow_table())
                 db.home.fetch("VACUUM ANALYZE")
             work = f"{table}, count {count}"
-            report(f"{work}, pairs", measure(ours, url, table, count, 2), "okBaskets by hand", measure(ok_baskets, url, table, count))
+            report(
+                f"{work}, pairs",
+                measure(ours, url, table, count, 2),
+                "okBaskets by hand",
+                measure(ok_baskets, url, table, count),
+            )
             peer = measure(exported, url, table, count, repeats=1)
             for local in (False, True):
                 mine = measure(ours, url, table, count, local=local)

@@ -100,4 +100,7 @@ def _tails_in_parts(encoded: Encoded, tails: Table | None, needed: Table, strati
     # In memory a pair weighs about a quarter of a gathered line, and a tail three times as much.
     weight = encoded.pair_visits / 4 + 3 * encoded.common_lines
     slices = run.engine.slices(encoded.baskets, math.ceil(weight / batch))
-    return [run.view("association/tails", baskets=baskets, fewest=2, pairs=needed, stratified=stratified) for baskets in slices]
+    return [
+        run.view("association/tails", baskets=baskets, fewest=2, pairs=needed, stratified=stratified)
+        for baskets in slices
+    ]

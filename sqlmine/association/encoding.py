@@ -42,7 +42,11 @@ class Encoded:
 
     def item_counts(self) -> Sql:
         """A relation of each common item's `id`, and its distinct `lines`."""
-        return self.lines.run.view("association/item_counts", baskets=self.baskets, items=self.items) if self.repeats else self.items
+        return (
+            self.lines.run.view("association/item_counts", baskets=self.baskets, items=self.items)
+            if self.repeats
+            else self.items
+        )
 
 
 def encode(lines: Lines, items: Table, min_count: int, *, strata: Strata | None = None) -> Encoded:

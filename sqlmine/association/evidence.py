@@ -20,12 +20,21 @@ def with_evidence(lines: Lines, lattice: Lattice, rules: Table) -> Table:
         above = needed[0] if needed else None
         needed.insert(0, run.store("association/evidence/needed", level=level.table, rules=rules, above=above))
     context = {"key": lines.key, "customer": lines.carried.get("customer"), "value": lines.carried.get("value")}
-    base = run.store("association/evidence/lines", lines=lines.sql, items=lattice.items, needed=lattice.union(needed, "needed"), **context)
-    holders, sums = None, []
+    base = run.store(
+        "association/evidence/lines",
+        lines=lines.sql,
+        items=lattice.items,
+        needed=lattice.union(needed, "needed"),
+        **context,
+    )
+    holders: Table | None = None
+    sums = []
     for itemsets in needed:
         earlier = holders
         holders = run.store("association/evidence/holders", lines=base, holders=earlier, needed=itemsets, **context)
         sums.append(run.store("association/evidence/summed", holders=holders, **context))
         run.drop(*filter(None, [earlier]))
     columns = list(map(Sql, evidence_columns(lines)))
-    return run.store("association/evidence/joined", rules=rules, evidence=lattice.union(sums, "evidence"), columns=columns)
+    return run.store(
+        "association/evidence/joined", rules=rules, evidence=lattice.union(sums, "evidence"), columns=columns
+    )

@@ -29,21 +29,27 @@ def find_gaps(
     taxonomy: object = None,
 ) -> Gaps:
     """For one rule, or for each in `rules`: a result of `find_rules`, or the table or file that it went into."""
-    if (rules is None) == (antecedent is None or consequent is None) or (rules is not None and (antecedent or consequent)):
+    if (rules is None) == (antecedent is None or consequent is None) or (
+        rules is not None and (antecedent or consequent)
+    ):
         raise InputError("Name one rule with --antecedent and --consequent, or a table of them with --rules.")
     carry = {"customer": Carried(customer, "--customer")} if customer else {}
     with open_universe(baskets, Scope(taxonomy=taxonomy), Search(), carry) as universe:
         run, lines, origin = universe.run, universe.lines, universe.lines.origin
         if antecedent is not None and consequent is not None:
             left, right = rule_sides(universe, antecedent, consequent)
-            sides = [(Literal(side), item) for side, items in (("antecedent", left), ("consequent", right)) for item in items]
+            sides = [
+                (Literal(side), item) for side, items in (("antecedent", left), ("consequent", right)) for item in items
+            ]
             rule_items = run.store("association/questions/one_rule", items=sides)
         else:
             rule_items, saved = _saved_rule_items(universe, rules)
             origin |= saved
         unit = [lines.carried["customer"]] if customer else lines.key
         names = [Name(name) for name in ([customer] if customer else lines.key_names)]
-        owned = run.store("association/questions/owned", lines=lines.sql, key=lines.key, unit=unit, rule_items=rule_items)
+        owned = run.store(
+            "association/questions/owned", lines=lines.sql, key=lines.key, unit=unit, rule_items=rule_items
+        )
         (matches,) = run.fetch_one("association/questions/matches", owned=owned, rule_items=rule_items)
         if matches > MOST_MATCHES:
             raise LimitError(
@@ -78,5 +84,7 @@ def _saved_rule_items(universe: Universe, rules: object) -> tuple[Table, Origin]
         return picked
 
     run = universe.run
-    table, origin = lookups.read_lookup(universe.db, run, rules.to_arrow() if isinstance(rules, Result) else rules, pick)
+    table, origin = lookups.read_lookup(
+        universe.db, run, rules.to_arrow() if isinstance(rules, Result) else rules, pick
+    )
     return run.store("association/questions/rule_items", rules=table, is_long=is_long), origin

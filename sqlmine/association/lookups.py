@@ -17,7 +17,7 @@ def read_lookup(
     """The picked columns of a table or file, in the engine of `run`, wherever they were."""
     with Source(db, source).open() as rows:
         picked = pick(rows)
-        select = f"SELECT * FROM {rows.read(picked, verbatim=list(picked)).sql} AS lookup"
+        select = f"SELECT * FROM {rows.read(picked, verbatim=list(picked), quietly=True).sql} AS lookup"
         holder, name = rows.run.engine, run.new_name("lookup")
         if holder is run.engine:
             return holder.create(name, [select]), rows.origin

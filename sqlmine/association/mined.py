@@ -50,7 +50,9 @@ class Shape:
         rows = steps.store(template, **context)
         columns = [Name(name) for name in steps.column_names(rows)]
         ranking = list(map(Sql, self.ranking))
-        return steps.finish("association/first", rows=rows, columns=columns, order=ranking, count=top, within=self.segment)
+        return steps.finish(
+            "association/first", rows=rows, columns=columns, order=ranking, count=top, within=self.segment
+        )
 
     def lengthen(self, steps: Steps, table: Table, labels: Table) -> Table:
         return steps.finish(

@@ -58,7 +58,9 @@ def mine(universe: Universe, search: Search, strata: Strata | None = None, focus
     if not focus:
         universe.announce(encoded.kept_lines, encoded.repeats, encoded.is_whole)
     elif not strata:
-        universe.announce(int(run.fetch_one("association/item_summary", items=universe.items, min_count=1)[1]), None, False)
+        universe.announce(
+            int(run.fetch_one("association/item_summary", items=universe.items, min_count=1)[1]), None, False
+        )
     if min_count:
         return Mining(universe, encoded, apriori(encoded, search, min_count), min_count, strata)
     return Mining(universe, encoded, *_mine_quickly(encoded, search, floor), strata)

@@ -21,7 +21,9 @@ def not_redundant(run: Run, lattice: Lattice, confident: Sql, rules: Table) -> T
     for size, links in enumerate(lattice.links_by_level[: last_itemset // IDS_PER_LEVEL], start=2):
         ids = Ids((size - 1) * IDS_PER_LEVEL, size * IDS_PER_LEVEL - 1)
         below = inherited[-1] if inherited else None
-        inherited.append(run.store("association/rules/inherited", rules=confident, size=size, ids=ids, links=links, below=below))
+        inherited.append(
+            run.store("association/rules/inherited", rules=confident, size=size, ids=ids, links=links, below=below)
+        )
     kept = run.store("association/rules/not_redundant", rules=rules, inherited=lattice.union(inherited, "inherited"))
     run.drop(*inherited)
     return kept

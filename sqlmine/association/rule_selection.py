@@ -64,7 +64,9 @@ class Selection:
 
     def shape(self, universe: Universe) -> Shape:
         columns = self.columns(universe)
-        check_choice(self.by, [name for name in dict.fromkeys(columns + measure_names("optional")) if name != "baseline"], "--by")
+        check_choice(
+            self.by, [name for name in dict.fromkeys(columns + measure_names("optional")) if name != "baseline"], "--by"
+        )
         return rule_shape(columns, self.by, universe.segment)
 
     def select(self, mining: Mining, lattice: Lattice, counts: Tally, search: Search) -> Selected:
@@ -74,7 +76,9 @@ class Selection:
         judged = rules = significance.judge(run, lattice, counts, counted, self._families(mining, search), self.testing)
 
         def bounded(rules: Table, column: str, bound: float, is_upper: bool) -> Table:
-            return run.store("association/rules/at_least", rules=rules, column=Sql(column), bound=bound, is_upper=is_upper)
+            return run.store(
+                "association/rules/at_least", rules=rules, column=Sql(column), bound=bound, is_upper=is_upper
+            )
 
         if self.significant:
             rules = bounded(rules, "q_value", SIGNIFICANT, is_upper=True)
@@ -115,11 +119,15 @@ class Selection:
     def _leading(self, universe: Universe, lattice: Lattice, labels: Table, findings: Table) -> list[dict[str, Any]]:
         run = universe.run
         order = list(map(Sql, ["excess DESC", "a", "itemset", "consequent"]))
-        first = run.store("association/first", rows=findings, columns=Sql("*"), order=order, count=LEADING_RULES, within=None)
+        first = run.store(
+            "association/first", rows=findings, columns=Sql("*"), order=order, count=LEADING_RULES, within=None
+        )
         context = rule_context(lattice, labels, first, self.columns(universe), self.wanted.max_consequent)
         measured = run.store("association/rules/measured", **context)
         ranking = list(map(Sql, self.shape(universe).ranking))
-        rows = run.fetch("association/first", rows=measured, columns=Sql("*"), order=ranking, count=LEADING_RULES, within=None)
+        rows = run.fetch(
+            "association/first", rows=measured, columns=Sql("*"), order=ranking, count=LEADING_RULES, within=None
+        )
         names = run.column_names(measured)
         return [dict(zip(names, row, strict=True)) for row in rows]
 
@@ -133,14 +141,19 @@ class Selection:
             return ""
         if best * self.wanted.confidence.denominator >= self.wanted.confidence.numerator:
             return "No rule meets every condition. Try: a lower --min-confidence, --min-lift or --min-count"
-        return f"No rule is confident enough: the best has {best:.3g}. Try: --min-confidence {math.floor(best * 80) / 100}"
+        return (
+            f"No rule is confident enough: the best has {best:.3g}. Try: --min-confidence {math.floor(best * 80) / 100}"
+        )
 
 
 def chosen_measures(measures: bool | str | Sequence[str]) -> list[str]:
     known = measure_names("optional")
     if isinstance(measures, bool):
         return known if measures else []
-    typed = [name.strip().lower().replace("-", "_") for name in (measures.split(",") if isinstance(measures, str) else measures)]
+    typed = [
+        name.strip().lower().replace("-", "_")
+        for name in (measures.split(",") if isinstance(measures, str) else measures)
+    ]
     groups = {"all": known, **GROUPS}
     for name in typed:
         check_choice(name, [*known, *groups], "--measures")

@@ -52,7 +52,9 @@ def confident_rules(lattice: Lattice, wanted: RuleSearch, budget: int) -> Sql:
         _check(tries, budget, f"--max-consequent {level.size - 1}")
         label = f"confident_{level.size}"
         rules.append(
-            steps.store("association/rules/grown", label, rules=rules[-1], level=level.table, size=level.size, **context)
+            steps.store(
+                "association/rules/grown", label, rules=rules[-1], level=level.table, size=level.size, **context
+            )
         )
     return lattice.union(rules, "confident")
 
@@ -79,7 +81,9 @@ def rule_context(
     return {
         "rules": rules,
         "antecedents": lattice.labelled("antecedents", labels, [(rules, "antecedent")], longest, True),
-        "consequents": lattice.labelled("consequents", labels, [(rules, "consequent")], min(longest, max_consequent), True),
+        "consequents": lattice.labelled(
+            "consequents", labels, [(rules, "consequent")], min(longest, max_consequent), True
+        ),
         "columns": list(map(Sql, columns)),
     }
 

@@ -28,8 +28,9 @@ class Rules(Mined):
 
     noun = "rules"
 
-    def __init__(self, selected: Selected, table: Table, order: Sequence[Sql]) -> None:
+    def __init__(self, selected: Selected, table: Table, order: Sequence[Sql], by: str) -> None:
         super().__init__(selected.mining, table, order)
+        self.by = by
         self.verdict = selected.verdict
         self.leading = selected.leading
 
@@ -99,7 +100,7 @@ def find_rules(
         if not selected.table.rows:
             log.warning(selected.why_none or _why_no_pairs(selected.mining))
         table = shape.lengthen(run, selected.table, selected.labels) if long else selected.table
-        return Rules(selected, table, shape.order(run, long))
+        return Rules(selected, table, shape.order(run, long), selection.by)
 
 
 def _fewest_customers(customer: str | None, min_customers: int | None) -> int:

@@ -67,7 +67,7 @@ class Universe:
         self.as_read = self.lines = lines
         self.segment: Name | None = None
         self.ancestry: Table | None = None
-        self._item_name = baskets.item or "item"
+        self._item_name = baskets.wanted.item or "item"
         self._lowest_count: int | None = None
         self._is_announced = False
         share_plain_scope(run)
@@ -141,7 +141,9 @@ class Universe:
         if unplaced:
             log.warning(f"{unplaced:,} lines have no {per}, and are left out.")
         rooted = run.view("association/scope/rooted_lines", lines=lines.sql, roots=roots, segment=segment)
-        self.lines = replace(lines, sql=rooted, key=[*lines.key, Column("root", Kind.INTEGER, "")], baskets=int(baskets))
+        self.lines = replace(
+            lines, sql=rooted, key=[*lines.key, Column("root", Kind.INTEGER, "")], baskets=int(baskets)
+        )
         self.segment = Name("segment" if "(" in per or per.lower() in RESULT_COLUMNS else per)
         run.share(roots=roots, segment=self.segment)
 
@@ -164,7 +166,9 @@ class Universe:
             prefixes=[Literal(f"{name}=") for name in groups],
         )
         others = [*lines.key, *lines.carried.values()]
-        sql = run.store("association/scope/lines_with_ancestors", lines=lines.sql, ancestry=self.ancestry, others=others)
+        sql = run.store(
+            "association/scope/lines_with_ancestors", lines=lines.sql, ancestry=self.ancestry, others=others
+        )
         self.lines = replace(lines, sql=sql, item=replace(lines.item, kind=Kind.TEXT))
         run.share(has_ancestors=True)
 
@@ -174,4 +178,6 @@ class Universe:
         if not conditions:
             return None
         lines = self.lines
-        return replace(lines, sql=self.run.store("association/scope/focus", lines=lines.sql, key=lines.key, conditions=conditions))
+        return replace(
+            lines, sql=self.run.store("association/scope/focus", lines=lines.sql, key=lines.key, conditions=conditions)
+        )

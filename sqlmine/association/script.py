@@ -6,7 +6,14 @@ from sqlmine.association.counting import join_counter
 from sqlmine.association.itemsets import itemset_context, itemset_shape
 from sqlmine.association.lattice import Lattice, Level
 from sqlmine.association.pairs import PairCounter
-from sqlmine.association.rule_steps import RuleSearch, confident_rules, counted_rules, measure_names, rule_context, rule_shape
+from sqlmine.association.rule_steps import (
+    RuleSearch,
+    confident_rules,
+    counted_rules,
+    measure_names,
+    rule_context,
+    rule_shape,
+)
 from sqlmine.association.scope import share_plain_scope
 from sqlmine.association.thresholds import BUDGET, Number, Ratio, Search
 from sqlmine.engine.dialect import dialect_named
@@ -53,7 +60,9 @@ def write_sql(
         labels, shape = lattice.labels(with_digests=long), itemset_shape()
         table = script.finish("association/itemsets", **itemset_context(lattice, labels, [], None, long))
     else:
-        wanted = RuleSearch.checked(search, 0.5 if min_confidence is None else min_confidence, min_lift, max_consequent or 1)
+        wanted = RuleSearch.checked(
+            search, 0.5 if min_confidence is None else min_confidence, min_lift, max_consequent or 1
+        )
         labels, shape = lattice.labels(with_digests=True), rule_shape(measure_names("standard"), by="leverage")
         counted = counted_rules(lattice, confident_rules(lattice, wanted, BUDGET), wanted)
         context = rule_context(lattice, labels, counted, shape.measures, wanted.max_consequent)

@@ -64,7 +64,12 @@ def judge(run: Run, lattice: Lattice, counts: Tally, rules: Sql, families: Famil
         expected = run.view("association/significance/expected", comparisons=parts, kept=key, decide=False, **context)
         parts = run.store("association/significance/tail", "parts_tested", rows=expected, kept=key)
         hopeful = run.store("association/significance/weakest", rules=hopeful, parts=parts)
-    judged = run.store("association/significance/judged", rules=tested, kept=kept, q_values=q_values(run, hopeful, key, testing.correction))
+    judged = run.store(
+        "association/significance/judged",
+        rules=tested,
+        kept=kept,
+        q_values=q_values(run, hopeful, key, testing.correction),
+    )
     run.drop(tested)
     return judged
 

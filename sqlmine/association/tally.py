@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import pairwise
 from typing import NamedTuple
 
 from sqlmine.association.bitmaps import counter_for
@@ -21,7 +22,9 @@ def tally(encoded: Encoded, lattice: Lattice) -> Tally:
     strata = [stratum for (stratum,) in run.fetch("association/tally/strata", baskets=encoded.baskets)]
     # Baskets without items are in no stratum, but count in the whole.
     context = {"strata": strata, "total": run.view("association/tally/root_total", total=lattice.total)}
-    roots = run.store("association/tally/wide", counts=run.view("association/tally/roots", baskets=encoded.baskets), **context)
+    roots = run.store(
+        "association/tally/wide", counts=run.view("association/tally/roots", baskets=encoded.baskets), **context
+    )
     context["total"] = None
     levels = [
         run.store("association/tally/wide", "tally", Hint.JOINS_AS_WRITTEN, counts=counts, **context)
@@ -43,15 +46,22 @@ def stratum_counts(encoded: Encoded, lattice: Lattice) -> Iterator[Sql]:
         yield run.view("association/tally/pairs", tails=tails, level=pairs, width=encoded.width)
     if levels[1:]:
         counter = counter_for(encoded, levels[0], levels[1].table, stratified=True)
-        for parents, level in zip(levels, levels[1:], strict=False):
-            yield run.view("association/tally/identified", counts=counter.count(parents, level.table), level=level.table)
+        for parents, level in pairwise(levels):
+            yield run.view(
+                "association/tally/identified", counts=counter.count(parents, level.table), level=level.table
+            )
         counter.close()
 
 
 def recounted(lattice: Lattice, counts: Tally) -> Lattice:
     """The same itemsets, with the tally's counts."""
     levels = [
-        replace(level, table=lattice.steps.store("association/tally/recounted", level=level.table, size=level.size, tally=counts.table))
+        replace(
+            level,
+            table=lattice.steps.store(
+                "association/tally/recounted", level=level.table, size=level.size, tally=counts.table
+            ),
+        )
         for level in lattice.levels
     ]
     return replace(lattice, levels=levels)

@@ -42,7 +42,9 @@ def search_threshold(attempt: Callable[[Search], A], search: Search, top: int | 
             log.warning(f"A count of {lower} is too much work, so rarer rows than these were not ranked.")
             break
     count = best.mining.min_count
-    log.warning(f"No threshold was given, so this uses --min-count {count} (support {count / universe.lines.baskets:.3g}).")
+    log.warning(
+        f"No threshold was given, so this uses --min-count {count} (support {count / universe.lines.baskets:.3g})."
+    )
     return best
 
 

@@ -41,7 +41,9 @@ def explain_rule(baskets: Baskets, *, antecedent: Items, consequent: Items, taxo
         sides = [(chosen_items(run, universe.items, side), len(side)) for side in (left, right)]
         flagged = run.store("association/questions/flagged", lines=lines.sql, key=lines.key, sides=sides)
         table = run.finish("association/questions/bands", baskets=flagged)
-        found = Explanation(baskets.db, run, table, order=[Sql("size_from")], origin=lines.origin, source_rows=lines.baskets)
+        found = Explanation(
+            baskets.db, run, table, order=[Sql("size_from")], origin=lines.origin, source_rows=lines.baskets
+        )
         found.antecedent, found.consequent = ([str(item.value) for item in side] for side in (left, right))
         a, c, both = (sum(int(band[name]) for band in found.head(99)) for name in ("antecedent", "consequent", "count"))
         found.counts = TwoByTwo(both, a - both, c - both, lines.baskets - a - c + both)
@@ -51,7 +53,9 @@ def explain_rule(baskets: Baskets, *, antecedent: Items, consequent: Items, taxo
         with suppress(InputError):  # a data frame, or a file that had to be converted first
             script, printed, key = printed_lines(baskets, None)
             share_plain_scope(script)
-            found.query = script.query(script.finish("association/questions/confirm", lines=printed, key=key, items=left + right), [])
+            found.query = script.query(
+                script.finish("association/questions/confirm", lines=printed, key=key, items=left + right), []
+            )
     return found
 
 

@@ -20,15 +20,19 @@ def print_rules(rules: Rules) -> None:
     verdict, shown = rules.verdict, rules.leading[:SHOWN_ROWS]
     ids = {row["rule_id"] for row in shown}
     rest = [row for row in rules.head(2 * SHOWN_ROWS) if row["rule_id"] not in ids][: SHOWN_ROWS - len(shown)]
-    ranked_by = rules.order[-3].text if len(rules.order) < 4 else rules.order[-4].text
-    columns = [name for name in rules.columns if name not in HIDDEN or (name != "excess" and name in ranked_by)]
+    columns = [name for name in rules.columns if name not in HIDDEN or name == rules.by != "excess"]
     print_rows([_marked(row) for row in shown + rest], columns, divide_after=len(shown) if rest else 0)
     if any(row["baseline"] == "independence" for row in shown + rest):
         print("* Compared with all baskets, not with those of like size.")
     is_cut = len(shown + rest) < len(rules)
-    print(f"{len(rules):,} rules." if len(rules) == verdict.rules else f"The top {len(rules):,} of {verdict.rules:,} rules.", end=" ")
     print(
-        f"{verdict.findings:,} are significant (q ≤ {SIGNIFICANT}) and not redundant{', and come first' if shown else ''}; "
+        f"{len(rules):,} rules."
+        if len(rules) == verdict.rules
+        else f"The top {len(rules):,} of {verdict.rules:,} rules.",
+        end=" ",
+    )
+    print(
+        f"{verdict.findings:,} are significant (q ≤ {SIGNIFICANT}) and not redundant{' (shown first)' * bool(shown)}; "
         f"{verdict.significant - verdict.findings:,} are significant but redundant; "
         f"{verdict.rules - verdict.significant:,} are consistent with chance." + f"\n{KEEP_THEM}" * is_cut
     )
@@ -39,11 +43,21 @@ def print_changes(changes: Changes) -> None:
         {**named(row), "before": row[f"{row['measure']}_before"], "after": row[f"{row['measure']}_after"]}
         for row in changes.head(SHOWN_ROWS)
     ]
-    columns = ["antecedent", "consequent", "measure", "direction", "before", "after", "count_before", "count_after", "q_value"]
+    columns = [
+        "antecedent",
+        "consequent",
+        "measure",
+        "direction",
+        "before",
+        "after",
+        "count_before",
+        "count_after",
+        "q_value",
+    ]
     print_rows(rows, columns)
     before, after = changes.baskets
     print(
-        f"{len(changes):,} of {changes.compared:,} rules are listed, from {before:,} baskets before and {after:,} after."
+        f"{len(changes):,} of {changes.compared:,} rules are listed. Baskets: {before:,} before, {after:,} after."
         + f"\n{KEEP_THEM}" * (len(rows) < len(changes))
     )
 

@@ -27,7 +27,9 @@ def print_result(result: Result) -> None:
 
 
 def print_rows(rows: Sequence[Mapping[str, object]], columns: Sequence[str], divide_after: int = 0) -> None:
-    table = Table(box=box.HORIZONTALS if divide_after else box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+    table = Table(
+        box=box.HORIZONTALS if divide_after else box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True
+    )
     for name in columns:
         is_number = any(isinstance(row[name], int | float | Decimal) for row in rows)
         table.add_column(

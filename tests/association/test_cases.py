@@ -80,7 +80,7 @@ def test_empty_results_keep_their_columns_and_hint_at_a_threshold(db, caplog):
 def test_hints_for_no_rules_lead_to_some(duck, caplog):
     baskets = stored_baskets(duck, LECTURE)
     assert not len(sqlmine.find_rules(baskets, min_count=6))
-    assert "--min-count 1 " in caplog.text
+    assert "--min-count 5 " in caplog.text
     assert not len(sqlmine.find_rules(baskets, min_count=5, min_confidence=0.9))
     assert "--min-confidence 0.66" in caplog.text
 

@@ -23,12 +23,16 @@ def test_customers_and_revenue(db, caplog):
     lines = as_lines([items for _, items in baskets])
     lines |= {"who": [baskets[b][0] for b in lines["basket"]], "paid": [draw.randint(1, 9) / 4 for _ in lines["item"]]}
     found = sqlmine.find_rules(sqlmine.Baskets(db, store(db, "paid", lines)), min_count=5, customer="who", value="paid")
-    assert set(map(sides, rows_of(found))) == {rule for rule in true_rules([i for _, i in baskets], 5) if rule[0] < ("x",)}
+    assert set(map(sides, rows_of(found))) == {
+        rule for rule in true_rules([i for _, i in baskets], 5) if rule[0] < ("x",)
+    }
     for row in rows_of(found):
         items = {*row["antecedent"], *row["consequent"]}
         holding = [b for b, (_, held) in enumerate(baskets) if items <= set(held)]
         assert row["customers"] == len({baskets[b][0] for b in holding} - {None})
-        assert row["revenue"] == sum(p for b, i, _, p in zip(*lines.values(), strict=True) if b in holding and i in items)
+        assert row["revenue"] == sum(
+            p for b, i, _, p in zip(*lines.values(), strict=True) if b in holding and i in items
+        )
     assert "Withheld 2 rules" in caplog.text
     assert not any(row["antecedent"] == ["x"] for row in found.leading)
 
@@ -37,7 +41,10 @@ def test_names_stand_beside_their_codes(db, tmp_path):
     (tmp_path / "names.csv").write_text("code,brand,product name\n10,x,Zest\n9,y,Yeast\n9,y,Yeast\n")
     found = sqlmine.find_itemsets(stored_baskets(db, [[10, 9, 11]]), min_count=1, names=tmp_path / "names.csv")
     assert len(found) == 7
-    assert {name: rows_of(found)[-1][name] for name in ("items", "names")} == {"items": [9, 10, 11], "names": ["Yeast", "Zest", "11"]}
+    assert {name: rows_of(found)[-1][name] for name in ("items", "names")} == {
+        "items": [9, 10, 11],
+        "names": ["Yeast", "Zest", "11"],
+    }
 
 
 def test_a_lookup_is_a_source_too(duck):
@@ -50,15 +57,25 @@ def test_a_lookup_is_a_source_too(duck):
 
 @pytest.mark.parametrize("taxonomy", ["category,department", "tree"])
 def test_taxonomy_mines_across_levels_without_trivial_itemsets(db, taxonomy):
-    above = {"A": ("fruit", "fresh"), "B": ("fruit", "fresh"), "C": ("veg", "fresh"), "D": ("tins", "dry"), "E": (None, "dry")}
+    above = {
+        "A": ("fruit", "fresh"),
+        "B": ("fruit", "fresh"),
+        "C": ("veg", "fresh"),
+        "D": ("tins", "dry"),
+        "E": (None, "dry"),
+    }
     lines = as_lines(LECTURE)
     groups = {name: [above[item][i] for item in lines["item"]] for i, name in enumerate(("category", "department"))}
     store(db, "tree", {"item": lines["item"], **groups})
-    found = sqlmine.find_itemsets(sqlmine.Baskets(db, store(db, "grouped", lines | groups)), min_count=3, taxonomy=taxonomy)
+    found = sqlmine.find_itemsets(
+        sqlmine.Baskets(db, store(db, "grouped", lines | groups)), min_count=3, taxonomy=taxonomy
+    )
     chains = {i: [i, *([f"category={c}"] if c else []), f"department={d}"] for i, (c, d) in above.items()}
     expected = true_itemsets([[label for item in basket for label in chains[item]] for basket in LECTURE], 3)
     assert itemsets_of(found) == {
-        itemset: count for itemset, count in expected.items() if all(len({*itemset} & {*c}) < 2 for c in chains.values())
+        itemset: count
+        for itemset, count in expected.items()
+        if all(len({*itemset} & {*c}) < 2 for c in chains.values())
     }
 
 
@@ -76,7 +93,10 @@ def test_each_segment_is_mined_as_if_alone(db, duck):
 
 def test_top_of_each_segment_of_an_expression(duck):
     found = sqlmine.find_itemsets(stored_baskets(duck, LECTURE), per="mod(basket, 2)", top=1, min_count=1)
-    assert [(row["segment"], row["items"], row["support"]) for row in rows_of(found)] == [(0, ["B"], 1), (1, ["A"], 0.8)]
+    assert [(row["segment"], row["items"], row["support"]) for row in rows_of(found)] == [
+        (0, ["B"], 1),
+        (1, ["A"], 0.8),
+    ]
 
 
 def test_compare_finds_a_planted_change_with_exact_counts(db):
@@ -89,7 +109,12 @@ def test_compare_finds_a_planted_change_with_exact_counts(db):
         [sum(set(items) <= set(basket) for basket in side) for items in ([0], [0, 1])] for side in (before, after)
     )
     assert both_before < 520
-    assert (row["direction"], row["measure"], row["count_before"], row["count_after"]) == ("rose", "confidence", both_before, both_after)
+    assert (row["direction"], row["measure"], row["count_before"], row["count_after"]) == (
+        "rose",
+        "confidence",
+        both_before,
+        both_after,
+    )
     interval = confint_proportions_2indep(both_after, held_after, both_before, held_before, method="newcomb")
     assert (row["change_low"], row["change_high"]) == pytest.approx(interval)
 
@@ -103,7 +128,9 @@ def test_random_halves_show_no_change_and_every_rule_can_be_listed(duck):
     assert sorted(map(sides, listed)) == sorted({*halves[0], *halves[1]}) != []
 
 
-@pytest.mark.parametrize(("after", "message"), [("basket < 7", "both --before and --after"), ("basket > 99", "No basket")])
+@pytest.mark.parametrize(
+    ("after", "message"), [("basket < 7", "both --before and --after"), ("basket > 99", "No basket")]
+)
 def test_compare_needs_two_separate_sides(duck, after, message):
     with pytest.raises(sqlmine.InputError, match=message):
         sqlmine.compare_rules(stored_baskets(duck, LECTURE), before="basket < 5", after=after)
@@ -121,7 +148,9 @@ def test_gaps_of_baskets_and_of_customers(db):
     lines = as_lines(LECTURE)
     baskets = sqlmine.Baskets(db, store(db, "visits", lines | {"who": [f"c{b // 3}" for b in lines["basket"]]}))
     assert rows_of(sqlmine.find_gaps(baskets, antecedent="A,B", consequent="E")) == [{"basket": 6}, {"basket": 8}]
-    assert rows_of(sqlmine.find_gaps(baskets, antecedent="A", consequent="E", customer="who")) == [{"who": "c1", "baskets": 2}]
+    assert rows_of(sqlmine.find_gaps(baskets, antecedent="A", consequent="E", customer="who")) == [
+        {"who": "c1", "baskets": 2}
+    ]
 
 
 @pytest.mark.parametrize("long", [False, True])

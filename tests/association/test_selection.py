@@ -38,7 +38,12 @@ def test_lecture_example(db):
 
 @pytest.mark.parametrize(
     ("name", "min_count", "closed", "maximal"),
-    [("chess", 2000, 68_967, 2419), ("mushroom", 813, 4885, 547), ("connect", 60_802, 3486, 222), ("retail", 89, 7572, 3452)],
+    [
+        ("chess", 2000, 68_967, 2419),
+        ("mushroom", 813, 4885, 547),
+        ("connect", 60_802, 3486, 222),
+        ("retail", 89, 7572, 3452),
+    ],
 )
 def test_published_closed_and_maximal(duck, name, min_count, closed, maximal):
     baskets = sqlmine.Baskets(duck, public(f"{name}.dat.gz"))
@@ -46,10 +51,14 @@ def test_published_closed_and_maximal(duck, name, min_count, closed, maximal):
     assert found == [closed, maximal]
 
 
-@given(some_baskets, st.integers(1, 3), st.sampled_from(["closed", "maximal", "generators"]), some_items, st.integers(1, 6))
+@given(
+    some_baskets, st.integers(1, 3), st.sampled_from(["closed", "maximal", "generators"]), some_items, st.integers(1, 6)
+)
 def test_condensed_itemsets(baskets, min_count, only, contains, max_size):
     with sqlmine.connect(":memory:") as db:
-        found = sqlmine.find_itemsets(stored_baskets(db, baskets), min_count=min_count, only=only, contains=contains, max_size=max_size)
+        found = sqlmine.find_itemsets(
+            stored_baskets(db, baskets), min_count=min_count, only=only, contains=contains, max_size=max_size
+        )
         expected = condensed(baskets, min_count, only).items()
         assert itemsets_of(found) == {i: n for i, n in expected if set(contains) <= set(i) and len(i) <= max_size}
 
@@ -79,7 +88,12 @@ def test_chosen_items_and_redundancy(baskets, antecedent, consequent, contains, 
     }
     with sqlmine.connect(":memory:") as db:
         chosen = {"antecedent": antecedent, "consequent": consequent, "contains": contains, "exclude": exclude}
-        options = {"min_count": 2, "min_confidence": 0.4, "no_redundant": no_redundant, "max_consequent": max_consequent}
+        options = {
+            "min_count": 2,
+            "min_confidence": 0.4,
+            "no_redundant": no_redundant,
+            "max_consequent": max_consequent,
+        }
         assert rules_of(sqlmine.find_rules(stored_baskets(db, baskets), **chosen, **options)) == expected
 
 
@@ -87,7 +101,9 @@ def test_a_target_keeps_the_measures_that_it_has_among_all_rules(db, duck):
     measures = ("count", "confidence", "lift", "excess")
     options = {"min_count": 2, "min_confidence": 0, "no_redundant": True}
     everything = rules_of(sqlmine.find_rules(stored_baskets(duck, LECTURE), **options), measures)
-    targeted = rules_of(sqlmine.find_rules(stored_baskets(db, LECTURE), consequent="e", exclude="C", **options), measures)
+    targeted = rules_of(
+        sqlmine.find_rules(stored_baskets(db, LECTURE), consequent="e", exclude="C", **options), measures
+    )
     assert targeted == {rule: m for rule, m in everything.items() if rule[1] == ("E",) and "C" not in rule[0]}
     assert len(targeted) == 3
 

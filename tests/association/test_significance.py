@@ -55,7 +55,7 @@ def significant(rules):
 
 def test_expectation_and_statistic_are_those_of_cochran_mantel_haenszel(db):
     baskets = planted(noise(1, items=20), 0, 1, 0.3)
-    rules = mine(db, baskets, min_count=800, max_size=3, min_confidence=0.5, correction="bonferroni")
+    rules = mine(db, baskets, min_count=700, max_size=3, min_confidence=0.5, correction="bonferroni")
     for rule in [((0,), (1,)), ((2,), (3,)), ((0, 1), (5,))]:
         tables = band_tables(baskets, *rule)
         expected = sum(table[0].sum() * table[:, 0].sum() / table.sum() for table in tables)
@@ -71,7 +71,9 @@ def test_expectation_and_statistic_are_those_of_cochran_mantel_haenszel(db):
 
 def test_the_tail_is_poissons_from_tiny_expectations_to_huge(db):
     cases = [(0.001, 2), (0.01, 3), (0.3, 10), (2, 6), (10, 60), (400, 470), (1e6, 1_002_500), (1e6, 999_000), (5, 900)]
-    rows = store(db, "tails", {"variance": [float(mean) for mean, _ in cases], "excess": [float(k - m) for m, k in cases]})
+    rows = store(
+        db, "tails", {"variance": [float(mean) for mean, _ in cases], "excess": [float(k - m) for m, k in cases]}
+    )
     with start_run(db.miner) as run:
         ln_p = {(v, round(v + x)): p for v, x, p in run.fetch(
             "association/significance/tail", rows=Sql(rows), kept=[Sql("variance"), Sql("excess")]
@@ -84,8 +86,8 @@ def test_the_tail_is_poissons_from_tiny_expectations_to_huge(db):
 def test_benjamini_hochberg_counts_the_rules_that_were_not_returned(duck):
     baskets = noise(2)
     for item in range(0, 12, 2):
-        planted(baskets, item, item + 1, 0.08 + item / 50)
-    options, tests = {"max_size": 2, "min_confidence": 0.5}, 30 * 29
+        planted(baskets, item, item + 1, 0.3 + item / 30)
+    options, tests = {"max_size": 2, "min_confidence": 0.42}, 30 * 29
     bonferroni, bh = mine(duck, baskets, correction="bonferroni", **options), mine(duck, baskets, **options)
     known = [rule for rule in bh if bonferroni[rule]["q_value"] < 1]
     p_values = [bonferroni[rule]["q_value"] / tests for rule in known] + [1] * (tests - len(known))
@@ -152,7 +154,9 @@ def test_rules_are_ordered_by_excess_and_filtered_on_request(duck):
 )
 def test_real_receipts_against_their_own_shuffle(demo, item, options):
     with sqlmine.connect(demo) as db:
-        real = db.local.fetch_arrow(f"SELECT DISTINCT basket, {item} AS item FROM receipts WHERE {item} IS NOT NULL ORDER BY ALL")
+        real = db.local.fetch_arrow(
+            f"SELECT DISTINCT basket, {item} AS item FROM receipts WHERE {item} IS NOT NULL ORDER BY ALL"
+        )
         in_real, in_noise = (
             sqlmine.find_rules(sqlmine.Baskets(db, lines), min_confidence=0, **options).verdict.significant
             for lines in (real, shuffled(real, seed=1, rounds=15))
@@ -163,11 +167,15 @@ def test_real_receipts_against_their_own_shuffle(demo, item, options):
 
 def test_further_measures_agree_with_scipy(db):
     baskets = planted(noise(8, baskets=300, items=20), 0, 1, 0.8) + [[4]] * 200 + [[5]] * 200
-    found = rows_of(sqlmine.find_rules(stored_baskets(db, baskets), min_count=30, min_confidence=0, max_size=2, measures=True))
+    found = rows_of(
+        sqlmine.find_rules(stored_baskets(db, baskets), min_count=30, min_confidence=0, max_size=2, measures=True)
+    )
 
     assert any(row["lift"] < 1 for row in found)
     for row in found:
-        left, right = (np.array([row[side][0] in basket for basket in baskets]) for side in ("antecedent", "consequent"))
+        left, right = (
+            np.array([row[side][0] in basket for basket in baskets]) for side in ("antecedent", "consequent")
+        )
         table = stats.contingency.crosstab(~left, ~right).count
         interval = stats.binomtest(row["count"], int(left.sum())).proportion_ci(method="wilson")
         confidences = [row["count"] / left.sum(), row["count"] / right.sum()]

@@ -32,8 +32,7 @@ def execute(db, *statements):
 
 
 def count_of(db, table):
-    with sqlmine.Source(db, table).open() as rows:
-        return db.home.fetch(f"SELECT count(*) FROM {rows.relation}")[0][0]
+    return db.home.fetch(f"SELECT count(*) FROM {table}")[0][0]
 
 
 def scratch_tables(db):
