@@ -1,6 +1,7 @@
 """The Apriori loop."""
 
 import logging
+import math
 import time
 
 from sqlmine.association.bitmaps import counter_for, item_counter
@@ -22,12 +23,12 @@ def apriori(encoded: Encoded, search: Search, min_count: int, pairs: Pairs | Non
     lattice = Lattice(run, encoded.items, encoded.lines.baskets, min_count)
     grow = _Growth(lattice)
 
-    grow(lattice.first_level(encoded.item_counts()), encoded.items.rows)
+    level = grow(lattice.first_level(encoded.item_counts()), encoded.items.rows)
     if not search.allows(2):
         return lattice
 
     pairs = pairs or count_pairs(encoded, search, min_count)
-    level = grow(lattice.next_level(pairs.counts), encoded.common_items * (encoded.common_items - 1) // 2)
+    level = grow(lattice.next_level(pairs.counts), math.comb(level.table.rows, 2))
 
     counter: Counter | None = None
     while search.allows(level.size + 1) and budget.check_next(level, lattice.found):

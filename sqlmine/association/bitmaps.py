@@ -61,7 +61,7 @@ def item_bitmap_cost(encoded: Encoded, candidates: float) -> float:
 def _prefers_item_bitmaps(encoded: Encoded, pairs: Level, candidates: Table) -> bool:
     run = encoded.lines.run
     (bits,) = run.fetch_one("association/bitmap/bits_to_set", level=pairs.table)
-    pair_cost = (int(bits) + encoded.common_lines) * run.dialect.words_per_bit_set
+    pair_cost = (int(bits) + encoded.common_lines / 4) * run.dialect.words_per_bit_set
     # The more candidates a pair gives, the more levels there are to come.
     all_candidates = candidates.rows * max(1.5, candidates.rows / pairs.table.rows / 4)
     return pair_cost > max(NEGLIGIBLE_WORDS, item_bitmap_cost(encoded, all_candidates))

@@ -21,8 +21,7 @@ class Budget:
     search: Search
     min_count: int
 
-    def check_pairs(self) -> int:
-        """Return the number of candidate pairs."""
+    def check_pairs(self) -> None:
         encoded, budget = self.encoded, self.search.budget
         candidates = math.comb(encoded.common_items, 2)
         in_largest = math.comb(encoded.largest, 2)
@@ -43,7 +42,6 @@ class Budget:
                 f"At a count of {self.min_count:,}, up to {at_most:,} pairs may be frequent",
                 [f"--min-count {encoded.pair_visits // budget + 1} --max-size 2", f"--budget {2 * at_most}"],
             )
-        return candidates
 
     def check_next(self, level: Level, found: int) -> int:
         """Return the number of candidates that `level` gives, before any are pruned."""

@@ -7,7 +7,7 @@ from sqlmine.association.compare import Changes
 from sqlmine.association.rules import Rules
 from sqlmine.association.significance import SIGNIFICANT
 from sqlmine.association.why import Explanation
-from sqlmine.report.terminal import KEEP_THEM, SHOWN_ROWS, print_result, print_rows
+from sqlmine.report.terminal import KEEP_THEM, SHOWN_ROWS, cell, print_result, print_rows
 from sqlmine.report.text import printable
 
 HIDDEN = ("rule_id", "support", "leverage", "conviction", "excess", "baseline", "antecedent_names", "consequent_names")
@@ -34,7 +34,9 @@ def print_rules(rules: Rules) -> None:
     print(
         f"{verdict.findings:,} are significant (q ≤ {SIGNIFICANT}) and not redundant{' (shown first)' * bool(shown)}; "
         f"{verdict.significant - verdict.findings:,} are significant but redundant; "
-        f"{verdict.rules - verdict.significant:,} are consistent with chance." + f"\n{KEEP_THEM}" * is_cut
+        f"{verdict.rules - verdict.significant:,} are consistent with chance, given basket sizes and shorter rules."
+        + f"\n{KEEP_THEM}"
+        * is_cut
     )
 
 
@@ -93,7 +95,7 @@ def named(row: Mapping[str, Any]) -> dict[str, Any]:
 def _marked(row: Mapping[str, Any]) -> dict[str, Any]:
     shown = named(row)
     if row["baseline"] == "independence":
-        shown["q_value"] = f"*{row['q_value']:.2g}"
+        shown["q_value"] = f"*{cell(row['q_value'])}"
     return shown
 
 

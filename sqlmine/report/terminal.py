@@ -39,11 +39,11 @@ def print_rows(rows: Sequence[Mapping[str, object]], columns: Sequence[str], div
             overflow="fold",
         )
     for number, row in enumerate(rows, start=1):
-        table.add_row(*(Text(printable(_cell(row[name]))) for name in columns), end_section=number == divide_after)
+        table.add_row(*(Text(printable(cell(row[name]))) for name in columns), end_section=number == divide_after)
     Console(width=shutil.get_terminal_size(fallback=(160, 24)).columns).print(table)
 
 
-def _cell(value: object) -> str:
+def cell(value: object) -> str:
     match value:
         case None:
             return ""
@@ -53,6 +53,8 @@ def _cell(value: object) -> str:
             return "yes" if value else "no"
         case int():
             return f"{value:,}"
+        case float() if 0 < value < 1e-99:
+            return "<1e-99"
         case float():
             return f"{value:,.0f}" if 1000 <= abs(value) < 1e15 else f"{value:.{2 if abs(value) < 1e-4 else 4}g}"
     return str(value)
