@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from sqlmine.engine.dialect import Dialect
 from sqlmine.engine.log import SqlLog, Statement
-from sqlmine.engine.values import Column, Name, Sql, Table
+from sqlmine.engine.values import Column, Literal, Name, Sql, Table
 from sqlmine.errors import InputError, SqlmineError
 
 if TYPE_CHECKING:
@@ -37,6 +37,14 @@ class Publication(NamedTuple):
     name: Name
     replace: bool
     order: Sequence[Sql] = ()
+    append: bool = False  # to a table that is there, matching columns by name
+    clearing: tuple[Name, Literal] | None = None  # before appending, delete the rows whose column has this value
+
+    def cleared(self, dialect: Dialect) -> str | None:
+        """The condition on the rows that `clearing` deletes."""
+        if self.clearing is None:
+            return None
+        return f"{dialect.quote_name(self.clearing[0])} = {dialect.quote_literal(self.clearing[1])}"
 
 
 class Store(ABC):
@@ -97,7 +105,7 @@ class Store(ABC):
 
     def target(self, publication: Publication) -> tuple[Sql, bool]:
         """The quoted name to write to, and whether a table is already there."""
-        existing = self.check_target(publication.name, publication.replace)
+        existing = self.check_target(publication.name, publication.replace or publication.append)
         parts = publication.name.parts
         name = existing.name if existing else Name(*(self.default_schema() if len(parts) == 1 else ()), *parts)
         return self.dialect.quote_name(name), existing is not None

@@ -1,5 +1,6 @@
 """Write a table of the embedded engine to a file, whole or not at all."""
 
+import re
 import shutil
 import sys
 from collections.abc import Iterator, Sequence
@@ -8,12 +9,17 @@ from pathlib import Path
 
 from sqlmine.engine.duckdb.engine import DuckDB
 from sqlmine.engine.templates import render
-from sqlmine.engine.values import Literal, Sql
+from sqlmine.engine.values import Literal, Name, Sql
 from sqlmine.engine.workdir import make_workdir
 from sqlmine.errors import InputError
 
 STANDARD_OUTPUT = "-"
 _FORMATS = {".csv": "FORMAT csv, HEADER", ".parquet": "FORMAT parquet", ".json": "FORMAT json, ARRAY"}
+# Text that a spreadsheet would run gets an apostrophe before it. So does such text behind apostrophes of its own,
+# so that the reader can always take exactly one away.
+_FORMULA = r"^'*(\s*[=+\-@]|[\t\r])"
+_NUMBER = r"^[+-]?\d*[.,]?\d+$"
+_CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f]")
 
 
 def check_path(path: Path) -> None:
@@ -31,15 +37,25 @@ def check_path(path: Path) -> None:
 def write_file(local: DuckDB, table: Sql, order: Sequence[Sql], path: Path) -> None:
     if str(path) == STANDARD_OUTPUT:
         aside = local.workdir / "output.csv"
-        _copy(local, table, order, aside)
-        sys.stdout.flush()
-        with aside.open("rb") as rows:
-            shutil.copyfileobj(rows, sys.stdout.buffer)
-        sys.stdout.buffer.flush()
+        _copy(local, table, order, aside, neutralise=False)
+        _print(aside)
         aside.unlink()
     else:
         with replacing(path) as aside:
-            _copy(local, table, order, aside)
+            _copy(local, table, order, aside, neutralise=aside.suffix == ".csv")
+
+
+def _print(path: Path) -> None:
+    """A pipe gets the bytes as they are, and a terminal gets control characters spelled out."""
+    sys.stdout.flush()
+    if sys.stdout.isatty():
+        with path.open(encoding="utf-8", newline="") as lines:
+            for line in lines:
+                sys.stdout.write(_CONTROL.sub(lambda found: found[0].encode("unicode_escape").decode(), line))
+    else:
+        with path.open("rb") as rows:
+            shutil.copyfileobj(rows, sys.stdout.buffer)
+    sys.stdout.flush()
 
 
 @contextmanager
@@ -54,10 +70,14 @@ def replacing(path: Path) -> Iterator[Path]:
         aside.replace(target)
 
 
-def _copy(local: DuckDB, table: Sql, order: Sequence[Sql], path: Path) -> None:
-    columns = local.describe(f"SELECT * FROM {table}")
+def _copy(local: DuckDB, table: Sql, order: Sequence[Sql], path: Path, neutralise: bool) -> None:
+    columns = [
+        (column, Name("'" * bool(neutralise and re.match(_FORMULA, column.name)) + column.name))
+        for column in local.describe(f"SELECT * FROM {table}")
+    ]
     context = {"table": table, "columns": columns, "order": order, "lists_as_json": path.suffix == ".csv"}
-    select = render("results/export", local.dialect, context)
+    patterns = {"formula": neutralise and Literal(_FORMULA), "number": Literal(_NUMBER)}
+    select = render("results/export", local.dialect, {**context, **patterns})
     target = local.dialect.quote_literal(Literal(str(path)))
     with local.using({"preserve_insertion_order": "true"}):
         local.write(f"COPY (\n{select}\n) TO {target} ({_FORMATS[path.suffix]})")

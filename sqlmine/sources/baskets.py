@@ -51,11 +51,12 @@ class Lines:
     every_basket: Sql  # like `sql`, but without the item, and also with the baskets that have none
     reading: Reading = field(repr=False)
 
-    def say_what_was_read(self, items: int, kept_lines: int, repeats: int, is_whole: bool = True) -> None:
-        """Log the one line. Unless `is_whole`, the repeats are those of frequent items alone."""
+    def say_what_was_read(self, items: int, kept_lines: int, repeats: int | None, is_whole: bool = True) -> None:
+        """Log the one line. The repeats are None if not counted, and unless `is_whole`, of frequent items alone."""
         rows, layout, *_ = self.reading
-        contents = f"{counted(self.baskets, 'basket')}, {counted(items, 'item')}, {counted(repeats, 'repeat')} merged"
-        contents += "" if is_whole else " (of frequent items)"
+        contents = f"{counted(self.baskets, 'basket')}, {counted(items, 'item')}"
+        contents += ", any repeats merged" if repeats is None else f", {counted(repeats, 'repeat')} merged"
+        contents += "" if is_whole or repeats is None else " (of frequent items)"
         if is_basket_per_line(rows):
             count, unit = (self.read, "listed item") if rows.where else (self.baskets, "line")
             rows.say(count, unit, contents, how="a basket a line")

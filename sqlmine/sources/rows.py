@@ -103,8 +103,12 @@ class Rows:
         ):
             if self._rows_read is None:
                 self._rows_read = self.run.fetch_one("sources/count", relation=Sql(f"{sql} AS source"))[0]
-            self.say(self._rows_read, "row", counted(len(self.columns), "column"))
+            self.say_what_was_read(self._rows_read)
         return Relation(sql, self.run.describe(sql))
+
+    def say_what_was_read(self, rows: int) -> None:
+        self._rows_read = rows
+        self.say(rows, "row", counted(len(self.columns), "column"))
 
     def select(self, columns: Mapping[str, Column | Sql], verbatim: Sequence[str] = ()) -> str:
         """The checked SELECT behind `read`."""

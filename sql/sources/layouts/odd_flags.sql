@@ -5,11 +5,11 @@ SELECT
     count(*) AS different,
     min(CASE WHEN NOT {{ fn.matches("value", number) }} THEN value END) AS odd
 FROM (
-    SELECT DISTINCT {{ fn.count_before("place") }} AS place, value
+    SELECT DISTINCT place, value
     FROM (
         {% set values %}{% for column in columns %}{{ fn.as_text(column) }}{{ ", " if not loop.last }}{% endfor %}{% endset %}
-        SELECT {{ fn.unnest_placed("cells", "value", "place") }}
-        FROM (SELECT {{ fn.list_of(values) }} AS cells FROM {{ raw }} AS raw) AS raw
+        SELECT {{ fn.unnest_numbered(values, range(columns | length) | list, "value", "place") }}
+        FROM {{ raw }} AS raw
     ) AS cells
     WHERE value <> '0' AND value <> '1'
 ) AS cells

@@ -2,7 +2,7 @@
 {#- The cheap tests spare nearly every value the trim. #}
 {% macro trimmed(value) %}
 {% if may_pad or not is_ascii %}
-CASE WHEN {{ value }} < '!' OR {{ value }}[-1] < '!'{% if not is_ascii %} OR strlen({{ value }}) > length({{ value }}){% endif %} THEN nullif(nfc_normalize(trim({{ value }}, {{ blank }} || chr(0))), '') ELSE {{ value }} END
+CASE WHEN {{ value }} < '!' OR {{ value }}[-1] < '!'{% if not is_ascii %} OR strlen({{ value }}) > length({{ value }}){% endif %} THEN nullif(nfc_normalize(trim({{ value }}, concat({{ blank | each("chr(%s)") }}))), '') ELSE {{ value }} END
 {%- else %}
 {{ value }}
 {%- endif %}

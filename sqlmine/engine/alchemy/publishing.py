@@ -35,7 +35,9 @@ def publish(connection: sqlalchemy.Connection, targets: Sequence[Target], local:
         connection.exec_driver_sql("BEGIN IMMEDIATE")
     for publication, name, exists in targets:
         table = _table(name, publication, local)
-        if exists and _has_same_columns(connection, table):
+        if exists and publication.append:
+            _clear(connection, table, publication)
+        elif exists and _has_same_columns(connection, table):
             connection.execute(table.delete())  # keeps grants and indexes
         else:
             table.drop(connection, checkfirst=True)
@@ -48,8 +50,9 @@ def _swap_in(connection: sqlalchemy.Connection, targets: Sequence[Target], local
     """MySQL commits at each CREATE, but renames many tables as one; views and grants go by name."""
     quote = connection.dialect.identifier_preparer.format_table
     renames, asides = [], []
+    appended = [target for target in targets if target[0].append and target[2]]
     try:
-        for number, (publication, name, exists) in enumerate(targets):
+        for number, (publication, name, exists) in enumerate(t for t in targets if t not in appended):
             schema = name.parts[0]
             for stale in filter(is_abandoned, sqlalchemy.inspect(connection).get_table_names(schema)):
                 _table(Name(schema, stale), publication, local).drop(connection, checkfirst=True)
@@ -61,13 +64,24 @@ def _swap_in(connection: sqlalchemy.Connection, targets: Sequence[Target], local
             new.create(connection)
             _fill(connection, new, publication, local)
             renames += [f"{quote(table)} TO {quote(old)}"] * exists + [f"{quote(new)} TO {quote(table)}"]
+        for publication, name, _ in appended:  # after the last CREATE, so that they commit together
+            table = _table(name, publication, local)
+            _clear(connection, table, publication)
+            _fill(connection, table, publication, local)
         connection.commit()
-        connection.exec_driver_sql(f"RENAME TABLE {', '.join(renames)}")
+        if renames:
+            connection.exec_driver_sql(f"RENAME TABLE {', '.join(renames)}")
     finally:
         with suppress(sqlalchemy.exc.SQLAlchemyError):
             connection.rollback()
             for aside in asides:
                 aside.drop(connection, checkfirst=True)
+
+
+def _clear(connection: sqlalchemy.Connection, table: sqlalchemy.Table, publication: Publication) -> None:
+    if publication.clearing:
+        column, literal = publication.clearing
+        connection.execute(table.delete().where(sqlalchemy.column(column.parts[-1]) == literal.value))
 
 
 def _table(name: Name, publication: Publication, local: DuckDB) -> sqlalchemy.Table:

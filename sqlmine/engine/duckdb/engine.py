@@ -192,9 +192,14 @@ class DuckDB(Engine):
     def publish(self, publications: Sequence[Publication], local: "DuckDB") -> None:
         with self.writing():
             for publication in publications:
-                name, _ = self.target(publication)
+                name, exists = self.target(publication)
                 select = f"SELECT * FROM {publication.table}{order_by(publication.order)}"
-                self.write(f"CREATE OR REPLACE TABLE {name} AS\n{select}")
+                if exists and publication.append:
+                    if cleared := publication.cleared(self.dialect):
+                        self.write(f"DELETE FROM {name} WHERE {cleared}")
+                    self.write(f"INSERT INTO {name} BY NAME\n{select}")
+                else:
+                    self.write(f"CREATE OR REPLACE TABLE {name} AS\n{select}")
 
     @contextmanager
     def writing(self) -> Iterator[None]:

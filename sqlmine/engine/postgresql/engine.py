@@ -127,7 +127,10 @@ class PostgreSQL(Session, Engine):
         if publication.engine is not self:
             columns = list(map(types.from_duckdb, columns))
         name, exists = self.target(publication)
-        if exists:
+        if exists and publication.append:
+            if cleared := publication.cleared(self.dialect):
+                self.write(f"DELETE FROM {name} WHERE {cleared}")
+        elif exists:
             self.write(f"DELETE FROM {name}")
             self._reshape(name, columns)
         else:

@@ -26,6 +26,11 @@ def publish(spark: Engine, publications: Sequence[Publication], local: DuckDB) -
             if publication.engine is not spark:
                 rows = spark.upload(spark.scratch_name("result"), local.stream(f"SELECT * FROM {rows}"))
                 cleanup.callback(spark.drop, rows)
+            if exists and publication.append:
+                if publication.clearing is None:
+                    swaps.append([f"INSERT INTO {name} BY NAME SELECT * FROM {rows}"])
+                    continue
+                rows = _with_kept_rows(spark, name, rows, publication)
             file_format = _format_of(spark, name) if exists else "parquet"
             if file_format in ATOMIC_FORMATS:
                 swaps.append([f"CREATE OR REPLACE TABLE {name} USING {file_format} AS SELECT * FROM {rows}"])
@@ -36,6 +41,17 @@ def publish(spark: Engine, publications: Sequence[Publication], local: DuckDB) -
             swaps.append([f"ALTER TABLE {name} RENAME TO {old}"] * exists + [f"ALTER TABLE {new} RENAME TO {name}"])
         for statement in (statement for swap in swaps for statement in swap):
             spark.fetch(_without_catalog_in_new_name(statement))
+
+
+def _with_kept_rows(spark: Engine, table: Sql, rows: Sql, publication: Publication) -> Sql:
+    """Parquet tables have no DELETE, so the table is built again from the rows that stay and the new ones."""
+    given = {column.name.lower() for column in spark.describe(f"SELECT * FROM {rows}")}
+    columns = ", ".join(
+        spark.dialect.quote_name(Name(column.name)).text if column.name.lower() in given else "NULL"
+        for column in spark.describe(f"SELECT * FROM {table}")
+    )
+    kept = f"SELECT * FROM {table} WHERE ({publication.cleared(spark.dialect)}) IS NOT TRUE"
+    return Sql(f"({kept} UNION ALL SELECT {columns} FROM {rows}) AS appended")
 
 
 def _settle(spark: Engine, name: Sql, new: Sql, old: Sql) -> None:

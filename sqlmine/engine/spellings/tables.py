@@ -20,3 +20,11 @@ class TableSpellings:
     )
     # (text, pattern): whether the regular expression is found in it
     matches = Spelling(duckdb="regexp_matches({0}, {1})", postgresql="({0} ~ {1})", spark="({0} RLIKE {1})")
+    # (text, pattern, replacement): with every match replaced
+    replace_all = Spelling("regexp_replace({0}, {1}, {2}, 'g')", spark="regexp_replace({0}, {1}, {2})")
+    # (values, the numbers from 0, name, number's name): in a SELECT list, a row per value with its number
+    unnest_numbered = Spelling(
+        duckdb="unnest([{0}]) AS {2}, unnest([{1}]) AS {3}",
+        postgresql="unnest(ARRAY[{0}]) AS {2}, unnest(ARRAY[{1}]) AS {3}",
+        spark="posexplode(array({0})) AS ({3}, {2})",
+    )

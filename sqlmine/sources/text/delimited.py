@@ -41,7 +41,8 @@ def open_delimited(
     run: Run, files: list[PlainFile], options: FileOptions, expected: Expected, folder: Path
 ) -> TextTable:
     first = read_head(files[0], options, expected)
-    if expected.basket_per_line or (expected.basket_per_line is None and is_basket_per_line(first)):
+    may_be_lines = expected.basket_per_line is None and not (options.header or options.names)
+    if expected.basket_per_line or (may_be_lines and is_basket_per_line(first)):
         expected = replace(expected, basket_per_line=True)
         return BasketLines(run, [first, *(read_head(f, options, expected) for f in files[1:])], options, folder)
     find_header(first, options, expected)

@@ -144,7 +144,7 @@ class TextRows(Rows):
             columns=[Name(name) for name in names if name not in table.numbered],
             numbered=list(map(Name, table.numbered)),
             marks=list(map(Literal, self._options.marks)),
-            blank=Literal(BLANK.replace("\0", "")),
+            blank=[ord(character) for character in BLANK if not table.is_ascii or character.isascii()],
             may_pad=table.holds(' \t\0"'),
             is_ascii=table.is_ascii,
             may_neutralise=table.is_neutralised and table.holds("'"),

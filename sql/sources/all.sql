@@ -1,0 +1,2 @@
+-- One row per row of the source.
+SELECT * FROM {{ relation }} AS source

@@ -1,0 +1,1 @@
+"""Finding dirty data, with a few aggregate queries."""
