@@ -30,5 +30,6 @@ basket_reading = OptionGroup(
     option("--text", "COLUMN", "Make a basket of each row's text, with its words as the items."),
     option("--ignore", "COLUMNS", "Columns that give no items, in the layouts onehot and columns."),
     option("--bins", "N", "The quantile ranges that the layout columns cuts numbers into. Default: 4.", type=int),
+    option("--max-basket-size", "N", "Leave out the baskets with more than N different items.", type=int),
     *reading.options,
 )

@@ -56,7 +56,7 @@ class Advice:
         self._dialect = dialect
 
     def name(self, name: str) -> str:
-        is_bare = re.fullmatch(r"[a-z_][a-z0-9_]*", name) and name not in _RESERVED
+        is_bare = re.fullmatch(self._dialect.bare_name().text, name) and name.lower() not in _RESERVED
         return name if is_bare else self._dialect.quote_name(Name(name)).text
 
     def value(self, value: object) -> str:

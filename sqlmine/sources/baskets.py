@@ -33,6 +33,7 @@ class Reading(NamedTuple):
     layout: Layout
     raw: Sql  # the source's rows, with the key
     values: list[Column]  # the columns of `raw` that the items come from
+    giants: int  # the baskets left out for their size
 
 
 @dataclass(frozen=True)
@@ -53,12 +54,13 @@ class Lines:
 
     def say_what_was_read(self, items: int, kept_lines: int, repeats: int | None, is_whole: bool = True) -> None:
         """Log the one line. The repeats are None if not counted, and unless `is_whole`, of frequent items alone."""
-        rows, layout, *_ = self.reading
+        rows, layout, *_, giants = self.reading
         contents = f"{counted(self.baskets, 'basket')}, {counted(items, 'item')}"
         contents += ", any repeats merged" if repeats is None else f", {counted(repeats, 'repeat')} merged"
         contents += "" if is_whole or repeats is None else " (of frequent items)"
+        contents += f", {counted(giants, 'basket')} dropped by --max-basket-size" if giants else ""
         if is_basket_per_line(rows):
-            count, unit = (self.read, "listed item") if rows.where else (self.baskets, "line")
+            count, unit = (self.read, "listed item") if rows.where else (self.baskets + giants, "line")
             rows.say(count, unit, contents, how="a basket a line")
         elif layout.name == "long":
             rows.say(self.read, "line", contents, self.left_out() if kept_lines != self.read else {})
@@ -67,7 +69,7 @@ class Lines:
 
     def left_out(self) -> dict[str, int]:
         """The source's rows that lack a basket or an item."""
-        _, layout, raw, values = self.reading
+        _, layout, raw, values, _ = self.reading
         found = self.run.fetch_one("sources/left_out", raw=raw, key=self.key, needed=layout.needed(values))
         return dict(zip(("for a missing basket", "for a missing item"), map(int, found), strict=True))
 
@@ -87,11 +89,14 @@ class Baskets:
         text: str | None = None,
         ignore: ColumnNames | None = None,
         bins: int | None = None,
+        max_basket_size: int | None = None,
         where: str | None = None,
         **file_options: Any,
     ) -> None:
         self.db = db
-        self.wanted = Wanted(layout, basket or None, item or None, split, text or None, ignore or None, bins)
+        self.wanted = Wanted(
+            layout, basket or None, item or None, split, text or None, ignore or None, bins, max_basket_size
+        )
         self.source = Source(db, source, where=where, **file_options)
 
     @contextmanager
@@ -120,7 +125,7 @@ def lines_of(rows: Rows, wanted: Wanted, carry: Mapping[str, Carried]) -> Lines:
     raw = rows.read({**picked, **extras}, verbatim, quietly=True)
     own, carried = raw.columns[: len(picked)], raw.columns[len(picked) :]
     layout.study(run, raw.sql, own)
-    unfolded = layout.unfold(run, raw.sql, own, carried)
+    unfolded = layout.unfold(run, raw.sql, own, carried).without_giants(run, wanted.max_basket_size)
     read, baskets = run.fetch_one("sources/census", raw=raw.sql, baskets=unfolded.every_basket, key=unfolded.key)
     return Lines(
         run=run,
@@ -133,7 +138,9 @@ def lines_of(rows: Rows, wanted: Wanted, carry: Mapping[str, Carried]) -> Lines:
         read=read,
         baskets=baskets,
         every_basket=unfolded.every_basket,
-        reading=Reading(rows, layout, unfolded.rows, own[len(layout.key) :]),
+        reading=Reading(
+            rows, layout, unfolded.rows, own[len(layout.key) :], unfolded.giants.rows if unfolded.giants else 0
+        ),
     )
 
 

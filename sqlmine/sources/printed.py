@@ -53,7 +53,9 @@ def printed_baskets(baskets: Baskets, dialect: Dialect | None) -> Printed:
         script = Script(dialect, f"{relation} {source.where}")
         picked = [(Name(alias), column) for alias, column in layout.picked.items()]
         raw = script.store("sources/select", "source", relation=relation, columns=picked, where=source.where)
-    unfolded = layout.unfold(script, raw, columns, [], distinct=True)
+    unfolded = layout.unfold(script, raw, columns, [], distinct=True).without_giants(
+        script, baskets.wanted.max_basket_size
+    )
     return Printed(script, unfolded.lines, unfolded.key, unfolded.every_basket)
 
 

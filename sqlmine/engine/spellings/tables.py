@@ -28,3 +28,5 @@ class TableSpellings:
         postgresql="unnest(ARRAY[{0}]) AS {2}, unnest(ARRAY[{1}]) AS {3}",
         spark="posexplode(array({0})) AS ({3}, {2})",
     )
+    # (): a regular expression for the column names that mean the same without quotes
+    bare_name = Spelling("[A-Za-z_][A-Za-z0-9_]*", postgresql="[a-z_][a-z0-9_]*")

@@ -16,6 +16,7 @@ from sqlmine.sources.text.rows import TextRows
 from sqlmine.sources.text.shapes import FLAGS
 
 LAYOUTS = ("long", "lines", "onehot", "columns")
+_OF_ANY_LAYOUT = ("layout", "max_basket_size")
 _KEY_NAME = re.compile(
     r"(basket|order|transaction|invoice|receipt)?[ _]?(id|no|number)?|tid|index|unnamed: 0|__index_level_0__"
 )
@@ -32,6 +33,7 @@ class Wanted:
     text: str | None = None
     ignore: ColumnNames | None = None
     bins: int | None = None
+    max_basket_size: int | None = None
 
     def __post_init__(self) -> None:
         if self.layout not in (None, *LAYOUTS):
@@ -42,7 +44,7 @@ class Wanted:
             "onehot": ("basket", "ignore"),
             "columns": ("basket", "ignore", "bins"),
         }
-        given = [name for name, value in vars(self).items() if value is not None and name != "layout"]
+        given = [name for name, value in vars(self).items() if value is not None and name not in _OF_ANY_LAYOUT]
         if self.layout and (odd := [name for name in given if name not in fitting[self.layout]]):
             hint = ", or name the separator with --separator" if (self.layout, odd[0]) == ("lines", "split") else ""
             raise InputError(f"--{odd[0]} has no meaning in --layout {self.layout}. Leave one of them out{hint}.")
@@ -52,12 +54,14 @@ class Wanted:
             raise InputError("--text makes items of a column's words, so it takes neither --item nor --split.")
         if self.ignore and (self.item or self.split or self.text):
             raise InputError("--ignore leaves columns out of --layout onehot or columns. Here no other is read.")
+        if self.max_basket_size is not None and self.max_basket_size < 1:
+            raise InputError(f"--max-basket-size takes a number of items, 1 or more; not {self.max_basket_size}.")
         if self.split == "":
             raise InputError("--split needs the text that stands between items, such as ';'.")
 
     @property
     def is_silent(self) -> bool:
-        return self == Wanted()
+        return self == Wanted(max_basket_size=self.max_basket_size)
 
     @property
     def expected(self) -> Expected:

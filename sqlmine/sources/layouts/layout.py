@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from sqlmine.engine.run import Run, Steps
-from sqlmine.engine.values import Column, Kind, Literal, Sql
+from sqlmine.engine.values import Column, Kind, Literal, Sql, Table
 from sqlmine.sources.words import split_words
 
 ROW_NUMBER = Column("basket", Kind.INTEGER, "BIGINT")
@@ -17,6 +17,17 @@ class Unfolded(NamedTuple):
     rows: Sql  # the source's rows, with the key
     key: list[Column]
     item: Column
+    giants: Table | None = None  # the baskets left out for their size
+
+    def without_giants(self, steps: Steps, most: int | None) -> "Unfolded":
+        if most is None:
+            return self
+        giants = steps.store("sources/giant_baskets", lines=self.lines, key=self.key, most=most)
+        context = {"giants": giants, "key": self.key}
+        lines = every_basket = steps.store("sources/without_giants", lines=self.lines, **context)
+        if self.every_basket is not self.lines:
+            every_basket = steps.view("sources/without_giants", lines=self.every_basket, **context)
+        return self._replace(lines=lines, every_basket=every_basket, giants=giants)
 
 
 class Layout:
