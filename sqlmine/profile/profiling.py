@@ -54,6 +54,7 @@ def profile_data(
     expect: str | Sequence[str] = (),
     identifiers: ColumnNames | None = None,
     k: int = 5,
+    no_baskets: bool = False,
     **reading: Any,
 ) -> Profile:
     """Profile each column, and the baskets if there are any. `reading` takes the keywords of Baskets."""
@@ -66,6 +67,7 @@ def profile_data(
         wanted, run = baskets.wanted, rows.run
         has_baskets = not wanted.is_silent or {"basket", "item"} <= {folded(column.name) for column in rows.columns}
         keys = _keys(rows, wanted) if has_baskets else set()
+        has_baskets = has_baskets and not no_baskets
         identifying = rows.columns_named(identifiers or (), "--identifiers")
         ignored = rows.columns_named(ignore or (), "--ignore")
         aliases = {column.name: f"column_{place}" for place, column in enumerate(rows.columns)}

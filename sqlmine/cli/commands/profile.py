@@ -2,13 +2,14 @@ from typing import Any
 
 import click
 
-from sqlmine.cli.options import OptionGroup, connection, option, output
+from sqlmine.cli.options import OptionGroup, connection, option, output, switch
 from sqlmine.cli.source_options import basket_reading
 
 checking = OptionGroup(
     option("--expect", "SQL", "A condition that every row must meet, or exit 4. Repeat for more.", multiple=True),
     option("--identifiers", "COLUMNS", "Count the rows that these columns together single out."),
     option("--k", "N", "With --identifiers, also count rows in groups of fewer than N. Default: 5.", type=int),
+    switch("--no-baskets", "Profile the columns alone, which is quicker."),
 )
 
 

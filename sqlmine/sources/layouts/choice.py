@@ -11,6 +11,7 @@ from sqlmine.sources.layouts.layout import Layout, Listed, Split, Words
 from sqlmine.sources.layouts.onehot import OneHot
 from sqlmine.sources.options import Expected, folded, split_names
 from sqlmine.sources.rows import ColumnNames, Rows, flag_value
+from sqlmine.sources.text.delimited import DelimitedRows
 from sqlmine.sources.text.head import first_lines
 from sqlmine.sources.text.rows import TextRows
 from sqlmine.sources.text.shapes import FLAGS
@@ -112,12 +113,13 @@ def _named(rows: Rows, name: str) -> list[Column]:
 
 
 def _onehot(rows: Rows, key: list[Column], others: list[Column]) -> OneHot:
-    """A first column that names the rows is the key, not an item."""
+    """A column with a key's name, or a first column that tells the rows apart, is the key and no item."""
     if not key and len(others) > 1:
+        if named := [column for column in others if _KEY_NAME.fullmatch(folded(column.name))][:1]:
+            return OneHot(named, [column for column in others if column not in named])
         first, values = others[0], rows.first_values(others[0])
         is_distinct = len(set(values)) == len(values) and not {value.lower() for value in values} <= FLAGS
-        is_named = _KEY_NAME.fullmatch(folded(first.name)) or (first.name == "column1" and is_distinct)
-        if is_named or (is_distinct and (len(values) >= 10 or not all(map(str.isdigit, values)))):
+        if is_distinct and (first.name == "column1" or len(values) >= 10 or not all(map(str.isdigit, values))):
             return OneHot([first], others[1:])
     return OneHot(key, others)
 
@@ -148,7 +150,9 @@ def _unclear(rows: Rows) -> InputError:
         problem += f"It begins:\n{first_lines(rows.table.files[0])}"
         if rows.table.is_unnamed:
             readings = {"--columns basket,item": "a row per item, with no header (give a name for each column)"}
-        readings["--layout lines"] = "a basket per line, with no header (--skip N passes over a title)"
+        if isinstance(rows.table, DelimitedRows):
+            lines = {"--layout lines": "a basket per line, with no header (--skip N passes over a title)"}
+            readings = lines | readings if rows.table.is_ragged else readings | lines
     else:
         problem += f"Its columns are {listed}."
     readings["--layout onehot"] = "a column per item, holding 0 and 1, yes and no, or counts"

@@ -15,7 +15,7 @@ from sqlmine.engine.values import Literal, Name, Sql
 from sqlmine.errors import InputError, LimitError, SqlmineError
 from sqlmine.sources.options import Expected, FileOptions, folded
 from sqlmine.sources.text.decoding import PlainFile, new_path
-from sqlmine.sources.text.head import Head, find_header, is_basket_per_line, read_head
+from sqlmine.sources.text.head import Head, find_header, is_basket_per_line, read_head, total_row
 from sqlmine.sources.text.records import Record, lines_of, records, shown
 from sqlmine.sources.text.table import TextTable
 
@@ -81,13 +81,16 @@ class _Delimited(TextTable):
     def mend(self, error: SqlmineError) -> bool:
         if self._tidy or not _UNTIDY.search(str(error)):
             return False
+        self._make_tidy()
+        return True
+
+    def _make_tidy(self) -> None:
         logging.getLogger("sqlmine.progress").info("The file is untidy, so it is read line by line, which is slower.")
         tidy = [new_path(self._folder) for _ in self.heads]
         for head, path in zip(self.heads, tidy, strict=True):
             with path.open("w", encoding="utf-8", newline="") as target:
                 self._write(head, target)
         self._tidy = tidy
-        return True
 
     @abstractmethod
     def _write(self, head: Head, target: TextIO) -> None:
@@ -130,6 +133,7 @@ class DelimitedRows(_Delimited):
             head.names = [spelled.setdefault(folded(name), name) for name in head.names]
         self.names = list(spelled.values())
         self._warned: set[str] = set()
+        self._totals = [total_row(head) for head in heads]
         if len(self.names) > MOST_COLUMNS:
             raise LimitError(
                 f"{heads[0].file.title} has {len(self.names):,} columns, and the limit is {MOST_COLUMNS:,}."
@@ -147,7 +151,13 @@ class DelimitedRows(_Delimited):
                 f"{len(first.rows[0].cells)} values: {shown(first.rows[0].text)}\nGive a name for each."
             )
 
+    @property
+    def is_ragged(self) -> bool:
+        return len({len(row.cells) for row in self.heads[0].rows}) > 1
+
     def relation(self, names: Sequence[str], printed: bool = False) -> Sql:
+        if not self._tidy and any(self._totals):
+            self._make_tidy()
         scans: dict[tuple[object, ...], Scan] = {}
         for place, head in enumerate(self.heads):
             separator, skip = (",", 0) if self._tidy else (head.separator, head.skip)
@@ -179,9 +189,12 @@ class DelimitedRows(_Delimited):
     def _write(self, head: Head, target: TextIO) -> None:
         writer, width = csv.writer(target, lineterminator="\n"), len(head.names)
         header = head.header.cells if head.header else None
+        total = total_row(head)
         for record in self._sound_records(head):
             cells = record.cells
-            if cells == header:
+            if cells == total:
+                self.left_out["as a total"] += 1
+            elif cells == header:
                 self.left_out["as a repeated header"] += 1
             elif len(cells) == width or (len(cells) > width and not any(cells[width:])):
                 writer.writerow(cells[:width])

@@ -1,6 +1,7 @@
 """What a delimited file's first lines say: its separator, any title, and whether it has a header."""
 
 import itertools
+import os
 import re
 from collections import Counter
 from dataclasses import dataclass, field
@@ -81,6 +82,19 @@ def find_header(head: Head, options: FileOptions, expected: Expected) -> None:
         head.rows, head.skip, head.is_unnamed = [first, *body], first.line - 1, not options.names
         width = max(_used_width(row) for row in head.rows if len(row.cells) == len(first.cells))
         head.names = options.names or _distinct_names([""] * width)
+
+
+def total_row(head: Head) -> list[str] | None:
+    """The cells of a last row that sums the others: it begins with "Total", and is unlike the rows of data."""
+    with head.file.path.open("rb") as content:
+        content.seek(max(0, content.seek(0, os.SEEK_END) - 4096))
+        tail = content.read().decode(errors="replace").splitlines()[1:]
+    last = next((row for line in reversed(tail) for row in records([line], head.separator) if row.filled), None)
+    if last is None or not re.fullmatch(r"(grand )?totals?:?|sum(me)?:?", folded(last.cells[0])):
+        return None
+    above = [row.cells[0] for row in head.rows if row.cells and row.cells != last.cells]
+    is_unlike = last.filled < len(head.names) or _are_quantities(above)
+    return last.cells if is_unlike and last.cells[0] not in above else None
 
 
 def first_lines(file: PlainFile, count: int = 4) -> str:

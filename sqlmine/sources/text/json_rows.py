@@ -21,7 +21,7 @@ from sqlmine.sources.text.table import TextTable
 
 class JsonRows(TextTable):
     def __init__(self, run: Run, files: Sequence[PlainFile], folder: Path) -> None:
-        super().__init__(run, [_without_mark(file, folder) for file in files])
+        super().__init__(run, [_readable(file, folder) for file in files])
         self._keys: dict[str, list[str]] = {}  # the spellings of each column's key
         try:
             found = run.fetch("sources/text/json_keys", values=self._values(printed=False))
@@ -85,15 +85,16 @@ class JsonRows(TextTable):
                     raise InputError(f"{file.title}, line {number}: {problem}: {shown(line)}\nMend or remove the line.")
 
 
-def _without_mark(file: PlainFile, folder: Path) -> PlainFile:
-    """The engine's JSON reader takes no byte order mark."""
+def _readable(file: PlainFile, folder: Path) -> PlainFile:
+    """The engine's JSON reader takes no byte order mark, and no bare carriage return as a line end."""
     with file.path.open("rb") as content:
-        if content.read(3) != codecs.BOM_UTF8:
-            return file
+        start = content.read(1 << 16)
+    if not (start.startswith(codecs.BOM_UTF8) or re.search(rb"\r[^\n]", start)):
+        return file
     path = new_path(folder)
     with path.open("w", encoding="utf-8") as target:
         target.writelines(lines_of(file))
-    return replace(file, path=path, encoding=file.encoding or "UTF-8 with a byte order mark")
+    return replace(file, path=path, encoding=file.encoding or "UTF-8")
 
 
 def _framing(file: PlainFile) -> str:

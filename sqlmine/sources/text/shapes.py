@@ -1,5 +1,6 @@
 """From the shapes of a column's values to its type. sql/sources/text/shapes.sql names the shapes."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from enum import Enum, auto
@@ -55,7 +56,7 @@ class Typing:
     form: Form = Form.TEXT
     marks: Seen | None = None  # values such as NA that are read as missing
     is_simple: bool = True  # whether one cheap test on each value proves it for the whole column
-    doubt: str | None = None  # why it is text, though it looks like something else
+    doubt: str | None = None  # why its kind may surprise
     refusal: InputError | None = None  # it has two readings
 
 
@@ -96,7 +97,10 @@ def _typing(name: str, shapes: Shapes, options: FileOptions, decimal: str | None
 def _number(name: str, shapes: Shapes, stated: str | None, usual: str | None) -> Typing:
     known, marks = _known(shapes), _decimal_marks(shapes)
     if known == _WHOLE:
-        return Typing(Kind.INTEGER, Form.PLAIN)
+        example = shapes["integer"].example
+        is_serial = re.search(r"(?i)(date|day|datum)$", name) and re.fullmatch(r"[34]\d{4}", example)
+        doubt = f"{name} is read as numbers, though {example} may be a spreadsheet's date" if is_serial else None
+        return Typing(Kind.INTEGER, Form.PLAIN, doubt=doubt)
     if known <= _WHOLE | {"zero padded", "long", "exponent"}:  # codes, which a number would not give back
         return Typing(is_simple=False) if known != {"exponent"} else Typing(Kind.FLOAT, Form.PLAIN, is_simple=False)
     if len(marks) > 1 or (stated and marks - {stated}):
