@@ -127,7 +127,7 @@ def _separator(lines: list[str], file: PlainFile, expected: Expected) -> str:
 
     scores = {separator: score(separator) for separator in _SEPARATORS}
     best, suffix = max(scores, key=scores.__getitem__), suffix_of(file.source)
-    if scores[best] > 0.3:
+    if scores[best] > 0.3 and not (best == "\t" and suffix == ".dat" and score(" ") > scores[best]):
         return best
     words = [word for line in lines[1:] for word in line.split()]
     are_numbers = sum(bool(_QUANTITY.fullmatch(word)) for word in words) > 0.9 * len(words)
@@ -171,8 +171,9 @@ def _is_header(head: Head, first: Record, body: list[Record], options: FileOptio
     if expected.header or (expected.names and cells >= set(map(folded, expected.names))):
         return True
     columns = _columns(first, [row for row in body if row.cells != first.cells])
-    if len(columns) > 1 and all(_are_flags(values) for _, values in columns[1:]):
-        return not _are_flags([cell for cell, _ in columns[1:]])
+    flagged = [cell for cell, values in columns if values and _are_flags(values)]
+    if len(flagged) >= max(2, len(columns) - 1) and sum(_are_flags([cell]) for cell in flagged) * 2 < len(flagged):
+        return True  # one-hot, even if the items are numbers
     numbers = [cell for cell, values in columns if _are_quantities(values)]
     if any(not _QUANTITY.fullmatch(cell) and folded(cell) not in MISSING_MARKS for cell in numbers if cell):
         # A code such as 85123A above numbers is still data, if the rest of its row is.

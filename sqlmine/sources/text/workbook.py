@@ -42,9 +42,9 @@ def _sheet(book: "CalamineWorkbook", title: str, wanted: str | int | None, expec
         known = {str(place): name for place, name in enumerate(names, 1)} | {folded(name): name for name in names}
         if folded(str(wanted)) not in known:
             raise InputError(f'{title} has no sheet "{wanted}". Its sheets are {", ".join(names)}.')
-        return book.get_sheet_by_name(known[folded(str(wanted))])
+        return book.get_sheet_by_name(known[folded(str(wanted))], load_merged_cells=True)
     visible = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible and s.name in names]
-    sheets = [book.get_sheet_by_name(name) for name in visible or names]
+    sheets = [book.get_sheet_by_name(name, load_merged_cells=True) for name in visible or names]
     sheets = [sheet for sheet in sheets if sheet.height] or sheets[:1]
     if len(sheets) > 1:  # a cover or a page of notes is no rival to a table
         tables = [sheet for sheet in sheets if sheet.width > 1 and sheet.height > 1]

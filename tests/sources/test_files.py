@@ -1,0 +1,179 @@
+import csv
+import gzip
+import io
+from datetime import date, datetime
+
+import openpyxl
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import sqlmine
+from sqlmine import InputError
+from tests.helpers import cli, public
+from tests.sources.reading import baskets_of, table_of
+
+CLEAN = 'basket,item\n1,007\n1,crème brûlée\n2,7\n2,"salt, coarse"\n3,NA\n3,null\n#4,12" pizza\n'
+BASKETS = [["007", "crème brûlée"], ['12" pizza'], ["7", "salt, coarse"], ["NA", "null"]]
+AS_SAVED = {
+    "clean": CLEAN,
+    "crlf": CLEAN.replace("\n", "\r\n"),
+    "cr": CLEAN.replace("\n", "\r"),
+    "mixed line ends": CLEAN.replace("\n", "\r\n", 3),
+    "bom": CLEAN.encode("utf-8-sig"),
+    "utf-16": CLEAN.encode("utf-16"),
+    "utf-16 with no mark": CLEAN.encode("utf-16-le"),
+    "windows": CLEAN.encode("cp1252"),
+    "gzip": gzip.compress(CLEAN.encode()),
+    "semicolons": CLEAN.replace(",", ";").replace("salt;", "salt,"),
+    "tabs": CLEAN.replace(",", "\t").replace("salt\t", "salt,"),
+    "title": "Sales of May\n\n" + CLEAN,
+    "padded title": "Sales of May,\n,\n" + CLEAN,
+    "separator note": "sep=,\n" + CLEAN,
+    "empty rows": CLEAN.replace("2,7\n", "\n  \n,\n2,7\n") + ",\n\n",
+    "header case": CLEAN.replace("basket,item", "Basket , ITEM"),
+    "spaces": CLEAN.replace("1,007", " 1 ,\t007\u00a0").replace('2,"', '2, "'),
+    "trailing separator": CLEAN.replace("\n", ",\n"),
+    "repeated header": CLEAN.replace("2,7", "basket,item\n2,7"),
+    "decomposed accents": CLEAN.replace("è", "e\u0300"),
+    "total": CLEAN + "Total,\n",
+}
+
+
+@pytest.mark.parametrize("name", AS_SAVED)
+def test_a_file_as_people_save_it_gives_the_clean_result(duck, write, name):
+    assert baskets_of(duck, write(AS_SAVED[name])) == BASKETS
+
+
+def test_long_ids_and_late_codes_are_kept(duck, write):
+    lines = "".join(f"{9223372036854775800 + n // 2},{n}\n" for n in range(30_000))
+    path = write(f"basket,item\n{lines}1,85123A\n")
+    assert len(baskets_of(duck, path)) == 15_001
+    assert table_of(duck, path)["item"][-2:] == ["29999", "85123A"]
+
+
+@pytest.mark.parametrize(
+    ("late", "expected"),
+    [("007", "007"), ("1.5", 1.5), ("1_000", "1_000"), ("0x1F", "0x1F"), ("NA", None), ("-3", -3), ("1e2", "1e2")],
+)
+def test_the_whole_column_settles_its_type(duck, write, late, expected):
+    assert table_of(duck, write("id,n\n" + "1,12\n" * 25_000 + f"1,{late}\n"))["n"][-1] == expected
+
+
+def test_a_late_windows_byte_is_decoded(duck, write):
+    assert ["Müsli"] in baskets_of(duck, write(("basket,item\n" + "1,tea\n" * 60_000 + "2,Müsli\n").encode("cp1252")))
+    assert baskets_of(duck, write("basket,item\n1,masło\n".encode("cp1250")), encoding="cp1250") == [["masło"]]
+
+
+@pytest.mark.parametrize(
+    ("values", "options", "expected"),
+    [
+        ("1,5 1.234,5 7", {}, [1.5, 1234.5, 7]),
+        ("1.234 2.5", {}, [1.234, 2.5]),
+        ("1.234 12", {"decimal": "comma"}, [1234, 12]),
+        ("1,234.5 NA 2", {}, [1234.5, None, 2]),
+        ("007 12", {}, ["007", "12"]),
+        ("TRUE false", {}, [True, False]),
+        ("NA DE ?", {"missing": "?"}, ["NA", "DE", None]),
+        ("1.10 1.1", {"as_text": "x"}, ["1.10", "1.1"]),
+        ("01/02/2024 13/02/2024", {}, [date(2024, 2, 1), date(2024, 2, 13)]),
+        ("1/2/24 2/13/24", {}, [date(2024, 1, 2), date(2024, 2, 13)]),
+        ("01.02.2024", {"dates": "day-first"}, [date(2024, 2, 1)]),
+        ("31-Jan-2024", {}, [date(2024, 1, 31)]),
+        ("2024-01-02T03:00:00+02:00", {}, [datetime(2024, 1, 2, 1)]),
+    ],
+)
+def test_values_are_typed(duck, write, values, options, expected):
+    assert table_of(duck, write("id;x\n" + "".join(f"1;{v}\n" for v in values.split())), **options)["x"] == expected
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("id;x\n1;1.234\n2;12\n", "1.234 could have .*--decimal"),
+        ("id,x\n1,01/02/2024\n", "01/02/2024 could be day-first or month-first.*--dates"),
+        ("id,x\n1,13/02/2024\n2,02/13/2024\n", "13/02/2024 is day-first and 02/13/2024 is month-first"),
+        ("id,x\n1,2\n\n3,4,5\n6,7\n", "sales.csv, line 4: 3 values for 2 columns"),
+        ("id,x,y\n1,2,3\n4,5\n", "sales.csv, line 3: 2 values for 3 columns"),
+        ('id,x\n1,a\n2,"b\n3,c\n4,"d\n', "sales.csv, line 3: a quote opens"),
+        ("id,x\n,kg\n1,2\n2,3\n3,4\n", "line 2: this is a second header or a row of units"),
+        ("ann,34\nbob,35\ncy,36\n", "a header or data.*--header.*--columns"),
+        ("", "is empty"),
+        (gzip.compress(CLEAN.encode())[:-12], "damaged or unfinished"),
+    ],
+)
+def test_what_has_no_one_reading_is_refused_with_its_cause(duck, write, content, message):
+    with pytest.raises(InputError, match=f"(?s){message}"):
+        table_of(duck, write(content))
+
+
+def test_every_line_left_out_is_counted(duck, write, said):
+    path = write("May\nbasket,item,n\n1,a,1\n1,a,1\n,b,1\n2,,1\n,,\n3,c\n4,d,-1\n")
+    assert baskets_of(duck, path, skip_broken=True, where="n > 0") == [["a"]]
+    assert "line 8: 2 values for 3 columns" in said.text
+    assert said.messages[-1] == (
+        "Read 8 lines: 1 basket, 1 item, 1 repeat merged, 6 lines left out (1 above the table, 1 empty, 1 broken, "
+        "1 for a missing basket, 1 for a missing item, 1 by --where)."
+    )
+
+
+def test_where_sees_numbers_while_items_stay_as_typed(duck, write):
+    assert baskets_of(duck, write("basket,item\n1,9.0\n1,10.50\n"), where="item > 9.5") == [["10.50"]]
+
+
+@pytest.mark.parametrize("content", ["1,85123A\n2,7\n3,8\n", "basket,item\n1,85123A\n2,7\n3,8\n"])
+def test_named_columns_never_cost_the_first_basket(duck, write, content):
+    assert baskets_of(duck, write(content), columns="basket,item") == [["7"], ["8"], ["85123A"]]
+
+
+def test_a_folder_matches_columns_by_name(duck, write, tmp_path):
+    write("basket,item\n1,a\n", "days/1.csv")
+    write("Item;Basket\nb;1\nc;2\n", "days/2.csv")
+    write("Exported nightly.", "days/README.txt")
+    assert baskets_of(duck, tmp_path / "days") == baskets_of(duck, f"{tmp_path}/days/*.csv") == [["a", "b"], ["c"]]
+
+
+def test_json_lines(duck, write):
+    lines = '{"basket": 12345678901234567890123, "item": "007"}\n\n{"Item": 7, "basket": 12345678901234567890124}\n'
+    assert baskets_of(duck, write(lines, "sales.jsonl")) == [["007"], ["7"]]
+    with pytest.raises(InputError, match="line 4: not valid JSON"):
+        baskets_of(duck, write(lines + '{"basket": 1,\n', "sales.jsonl"))
+
+
+def test_workbook(duck, tmp_path):
+    book, path = openpyxl.Workbook(), tmp_path / "sales.xlsx"
+    for name in ("May", "June"):
+        sheet = book.create_sheet(name)
+        for row in [], [None, "Sales"], [None, "basket", "item"], [None, 1, "007"], [None, None, name], [None, 2, 7]:
+            sheet.append(row)
+        sheet.merge_cells("B4:B5")
+    book.save(path)
+    assert baskets_of(duck, path, sheet="june") == [["007", "June"], ["7"]]
+    with pytest.raises(InputError, match="several sheets with data: May, June"):
+        baskets_of(duck, path)
+
+
+def test_standard_input():
+    rows = cli("itemsets", "-", "--min-count", 2, "--out", "-", input="basket,item\n1,a\n2,a\n").rows
+    assert [(row["items"], row["count"]) for row in rows] == [('["a"]', "2")]
+
+
+def test_public_tables(duck):
+    names = [f"c{n}" for n in range(15)]
+    adult = table_of(duck, public("adult.test.gz"), columns=names, missing="?")
+    assert sum(None not in row for row in zip(*adult.values(), strict=True)) == 15_060
+    assert len(table_of(duck, public("s1.data.gz"))["column1"]) == 5000
+    assert len(baskets_of(duck, public("groceries.csv"))) == 9835
+
+
+@given(
+    st.lists(st.text("ab7 ,;\"'#=é\n", min_size=1).map(str.strip).filter(bool), min_size=1, max_size=6),
+    st.sampled_from(",;\t"),
+)
+def test_what_a_csv_writer_wrote_is_read_back(tmp_path_factory, items, separator):
+    items, text = [f"x{item}" for item in items], io.StringIO()
+    csv.writer(text, delimiter=separator, lineterminator="\n").writerows([("basket", "item"), *enumerate(items)])
+    path = tmp_path_factory.mktemp("written") / "sales.csv"
+    path.write_text(text.getvalue(), encoding="utf-8")
+    with sqlmine.connect() as db:
+        assert baskets_of(db, path) == sorted([item] for item in items)

@@ -1,0 +1,80 @@
+import csv
+import os
+import pty
+import subprocess
+
+import pytest
+
+import sqlmine
+from sqlmine import GuardError, InputError
+from tests.helpers import cli, command_line
+from tests.sources.reading import baskets_of, table_of
+
+
+@pytest.mark.parametrize("target", ["duckdb", "postgresql", "spark", "sqlite", "mariadb"], indirect=True)
+def test_the_same_file_is_added_once(db, write):
+    may, copy = write("basket,item\n1,007\n", "may.csv"), write("basket,item\n1,007\n", "copy.csv")
+    june = write("Item,Basket\n7,2\n", "june.csv")
+    assert sqlmine.load(db, may, into="loaded", replace=True).rows == 1
+    assert [sqlmine.load(db, file, into="loaded", append=True).rows for file in (copy, june, june)] == [0, 1, 0]
+    assert baskets_of(db, "loaded") == [["007"], ["7"]]
+    sqlmine.load(db, june, into="loaded", replace=True)
+    assert sqlmine.load(db, may, into="loaded", append=True).rows == 1
+
+
+def test_a_later_code_widens_its_column(duck, write):
+    sqlmine.load(duck, write("basket,item,price\n1,7,2\n", "a.csv"), into="sales")
+    sqlmine.load(duck, write("basket,item,price\n2,85123A,2.5\n", "b.csv"), into="sales", append=True)
+    assert table_of(duck, "sales") == {"basket": [1, 2], "item": ["7", "85123A"], "price": [2.0, 2.5]}
+
+
+def test_appended_lines_are_new_baskets(duck, write):
+    for name, content in ("a.dat", "1 2\n"), ("b.dat", "3\n"):
+        sqlmine.load(duck, write(content, name), into="sales", append=True)
+    assert baskets_of(duck, "sales") == [[1, 2], [3]]
+
+
+@pytest.mark.parametrize(
+    ("content", "options", "error", "message"),
+    [
+        ("basket,item\n2,b\n", {}, InputError, "already exists"),
+        ("basket,item\n1,a\n2,b\n", {"append": True}, InputError, "has grown"),
+        ("basket,item,n\n2,b,1\n", {"append": True}, InputError, "has columns that sales has not: n"),
+        ("basket,item\n2,b\n3,c,d\n", {"append": True}, InputError, "line 3"),
+        ("basket,item\n", {"replace": True}, GuardError, "never replaces"),
+    ],
+)
+def test_a_refused_load_changes_nothing(duck, write, content, options, error, message):
+    sqlmine.load(duck, write("basket,item\n1,a\n"), into="sales")
+    with pytest.raises(error, match=message):
+        sqlmine.load(duck, write(content), into="sales", **options)
+    assert baskets_of(duck, "sales") == [["a"]]
+
+
+def test_an_untidy_file_loads_from_the_command_line(duckdb, write):
+    path = write("basket,item\n" + "1,2\n" * 25_000 + "  \n2,007\n")
+    outcome = cli("load", path, "--db", duckdb, "--into", "sales")
+    assert "Wrote 25,001 rows" in outcome.err
+    with sqlmine.connect(duckdb) as db:
+        assert baskets_of(db, "sales") == [["007"], ["2"]]
+
+
+def test_formulas_are_neutralised_in_a_csv_file_and_restored(duck, tmp_path, capfd):
+    items = ["=1+1", "'=1+1", "@x", "-a", "-5", "'tis"]
+    duck.local.connection.execute("CREATE TABLE t AS SELECT 1 AS basket, unnest(?) AS item", [items])
+    found = sqlmine.find_itemsets(sqlmine.Baskets(duck, "t"), min_count=1, max_size=1, long=True)
+    found.export(path := tmp_path / "out.csv")
+    written = {row["item"] for row in csv.DictReader(path.read_text().splitlines())}
+    assert written == {"'=1+1", "''=1+1", "'@x", "'-a", "-5", "'tis"}
+    assert set(table_of(duck, path)["item"]) == set(items)
+    found.export("-")
+    assert {row["item"] for row in csv.DictReader(capfd.readouterr().out.splitlines())} == set(items)
+
+
+def test_control_characters_do_not_reach_a_terminal(write):
+    screen, terminal = pty.openpty()
+    path = write("basket,item\n1,a\x1b[31mb\n")
+    subprocess.run(command_line("itemsets", path, "--min-count", 1, "--long", "--out", "-"), stdout=terminal, check=True)
+    shown = os.read(screen, 4096)
+    os.close(screen), os.close(terminal)
+    assert rb"a\x1b[31mb" in shown
