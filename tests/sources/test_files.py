@@ -54,7 +54,16 @@ def test_long_ids_and_late_codes_are_kept(duck, write):
 
 @pytest.mark.parametrize(
     ("late", "expected"),
-    [("007", "007"), ("1.5", 1.5), ("1_000", "1_000"), ("0x1F", "0x1F"), ("NA", None), ("-3", -3), ("1e2", "1e2")],
+    [
+        ("007", "007"),
+        ("1.5", 1.5),
+        ("1_000", "1_000"),
+        ("0x1F", "0x1F"),
+        ("NA", None),
+        ("-3", -3),
+        (" 4 ", 4),
+        ("1e2", "1e2"),
+    ],
 )
 def test_the_whole_column_settles_its_type(duck, write, late, expected):
     assert table_of(duck, write("id,n\n" + "1,12\n" * 25_000 + f"1,{late}\n"))["n"][-1] == expected

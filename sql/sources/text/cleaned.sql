@@ -1,8 +1,8 @@
 -- One row per row of a text file, with each value free of padding, and NULL if it is blank or marked as missing.
 {#- The cheap tests spare nearly every value the trim. #}
 {% macro trimmed(value) %}
-{% if may_pad or not is_ascii %}
-CASE WHEN {{ value }} < '!' OR {{ value }}[-1] < '!'{% if not is_ascii %} OR strlen({{ value }}) > length({{ value }}){% endif %} THEN nullif(nfc_normalize(trim({{ value }}, concat({{ blank | each("chr(%s)") }}))), '') ELSE {{ value }} END
+{% if (endings or not is_ascii) and value not in unpadded %}
+CASE WHEN {{ value }} < '!'{% for code in endings %} OR suffix({{ value }}, chr({{ code }})){% endfor %}{% if not is_ascii %} OR strlen({{ value }}) > length({{ value }}){% endif %} THEN nullif(nfc_normalize(trim({{ value }}, concat({{ blank | each("chr(%s)") }}))), '') ELSE {{ value }} END
 {%- else %}
 {{ value }}
 {%- endif %}

@@ -3,15 +3,15 @@
 {% set types = {Kind.INTEGER: "BIGINT", Kind.FLOAT: "DOUBLE", Kind.BOOLEAN: "BOOLEAN", Kind.DATE: "DATE", Kind.TIMESTAMP: "TIMESTAMP"} %}
 {% macro fits(value, kind) -%}
 {% if kind == Kind.INTEGER %}CAST(TRY_CAST({{ value }} AS BIGINT) AS VARCHAR) = {{ value }}
-{%- elif kind == Kind.FLOAT %}isfinite(TRY_CAST({{ value }} AS DOUBLE)) AND NOT contains({{ value }}, '_')
+{%- elif kind == Kind.FLOAT %}{{ value }} < ':' AND NOT contains({{ value }}, '_') AND {{ value }} <> '-nan'
 {%- elif kind == Kind.BOOLEAN %}lower({{ value }}) IN ('true', 'false')
-{%- else %}strlen({{ value }}) = {{ 10 if kind == Kind.DATE else 19 }} AND TRY_CAST({{ value }} AS {{ types[kind] }}) >= '1000-01-01'
+{%- else %}strlen({{ value }}) = {{ 10 if kind == Kind.DATE else 19 }} AND {{ value }} BETWEEN '0' AND ':'
 {%- endif %}
 {%- endmacro %}
 {% macro cast(value, kind, form, is_guess) -%}
 {% if form == Form.TEXT %}{{ value }}
 {%- elif form == Form.LIST %}CASE WHEN json_valid({{ value }}) THEN list_transform(json_extract_string({{ value }}, '$[*]'), lambda x: nfc_normalize(trim(x))) ELSE CAST({{ value }} AS VARCHAR[]) END
-{%- elif is_guess %}CASE WHEN {{ fits(value, kind) }} THEN TRY_CAST({{ value }} AS {{ types[kind] }}) WHEN {{ value }} IS NOT NULL THEN error('sqlmine: misfit') END
+{%- elif is_guess %}coalesce(CASE WHEN {{ fits(value, kind) }} THEN TRY_CAST({{ value }} AS {{ types[kind] }}) END, CASE WHEN {{ value }} IS NOT NULL THEN error('sqlmine: misfit') END)
 {%- elif form == Form.PLAIN and kind == Kind.FLOAT %}nullif(TRY_CAST({{ value }} AS DOUBLE), 'NaN')
 {%- elif form == Form.PLAIN %}TRY_CAST({{ value }} AS {{ types[kind] }})
 {%- elif form == Form.POINT %}nullif(TRY_CAST(regexp_replace({{ value }}, '[,\pZ''’]', '', 'g') AS {{ types[kind] }}), {{ "'NaN'" if kind == Kind.FLOAT else "NULL" }})

@@ -74,6 +74,7 @@ class _Delimited(TextTable):
         self._folder = folder
         self._tidy: list[Path] = []  # a copy of each file, once the engine has refused them
         self.usual_decimal = None if heads[0].separator == ";" else "."
+        self.is_padded = any(f"{heads[0].separator} " in row.text for row in heads[0].rows)
         self.is_neutralised = heads[0].file.sheet is None
         for head in heads:
             self.left_out["above the table"] += len(head.titles)

@@ -24,6 +24,7 @@ log = logging.getLogger("sqlmine")
 T = TypeVar("T")
 
 SAMPLE_VALUES = 20_000
+_ENDINGS = {" ": " ", "\t": "\t", "\0": "\0", "\n": '"'}  # each with the character that a file needs to have it
 _MISFIT = "sqlmine: misfit"
 
 
@@ -136,7 +137,7 @@ class TextRows(Rows):
             self._guessed |= {n for n in names if typings[n].kind is not Kind.TEXT or not typings[n].is_simple}
         return None
 
-    def _cleaned(self, names: Sequence[str], printed: bool = False) -> Sql:
+    def _cleaned(self, names: Sequence[str], printed: bool = False, unpadded: Sequence[str] = ()) -> Sql:
         table = self.table
         return self.run.view(
             "sources/text/cleaned",
@@ -145,7 +146,8 @@ class TextRows(Rows):
             numbered=list(map(Name, table.numbered)),
             marks=list(map(Literal, self._options.marks)),
             blank=[ord(character) for character in BLANK if not table.is_ascii or character.isascii()],
-            may_pad=table.holds(' \t\0"'),
+            endings=[ord(end) for end, sign in _ENDINGS.items() if table.holds(sign)],
+            unpadded=list(map(Name, unpadded)),
             is_ascii=table.is_ascii,
             may_neutralise=table.is_neutralised and table.holds("'"),
         )
@@ -166,6 +168,14 @@ class TextRows(Rows):
             needed[first := self.table.names[0]] = None
             casts.append(Cast(Name(first), Name(first), Kind.TEXT, Form.TEXT, is_guess=False))
         self._last_needed = list(needed)
-        context = {"cleaned": self._cleaned(list(needed), printed), "casts": casts, "Form": {f.name: f for f in Form}}
+        # Padding would fail the test of a guessed type, so such a column needs no trim, unless it is known to have some.
+        is_tight = not (printed or self._options.marks or self.table.is_padded)
+        as_typed = {value.name for name, value in columns.items() if isinstance(value, Column) and name in verbatim}
+        unpadded = sorted(self._guessed - as_typed) if is_tight else []
+        context = {
+            "cleaned": self._cleaned(list(needed), printed, unpadded),
+            "casts": casts,
+            "Form": {f.name: f for f in Form},
+        }
         relation = Sql(f"{self.run.view('sources/text/typed', **context)} AS source")
         return self._checked(select_columns(self.run.dialect, relation, picked, self.where))
