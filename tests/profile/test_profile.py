@@ -13,14 +13,14 @@ from tests.helpers import cli, public, rows_of, store
 ROWS = range(100)
 DIRTY = {
     "id": list(ROWS),
-    "age": [18 + n * 7 % 70 for n in ROWS][:-1] + [150],
-    "height": [150.0 + n % 40 for n in ROWS][:-3] + [-999.0, -999.0, None],
-    "born": [date(1980, 1, 1) + timedelta(n * 50) for n in ROWS][:-1] + [date(1900, 1, 1)],
+    "age": [*[18 + n * 7 % 70 for n in ROWS][:-1], 150],
+    "height": [*[150.0 + n % 40 for n in ROWS][:-3], -999.0, -999.0, None],
+    "born": [*[date(1980, 1, 1) + timedelta(n * 50) for n in ROWS][:-1], date(1900, 1, 1)],
     "town": ["Bonn"] * 90 + ["bonn", " Bonn", "N/A", "", None] + ["Ulm"] * 5,
     "amount": [str(n % 30) for n in ROWS],
     "zip": [f"0{n % 30}" for n in ROWS],
     "country": ["DE"] * 100,
-    "score": [n % 50 for n in ROWS][:-1] + [400],
+    "score": [*[n % 50 for n in ROWS][:-1], 400],
 }
 
 

@@ -24,7 +24,8 @@ class Unfolded(NamedTuple):
             return self
         giants = steps.store("sources/giant_baskets", lines=self.lines, key=self.key, most=most)
         context = {"giants": giants, "key": self.key}
-        lines = every_basket = steps.store("sources/without_giants", lines=self.lines, **context)
+        lines: Sql = steps.store("sources/without_giants", lines=self.lines, **context)
+        every_basket = lines
         if self.every_basket is not self.lines:
             every_basket = steps.view("sources/without_giants", lines=self.every_basket, **context)
         return self._replace(lines=lines, every_basket=every_basket, giants=giants)

@@ -168,7 +168,7 @@ class TextRows(Rows):
             needed[first := self.table.names[0]] = None
             casts.append(Cast(Name(first), Name(first), Kind.TEXT, Form.TEXT, is_guess=False))
         self._last_needed = list(needed)
-        # Padding would fail the test of a guessed type, so such a column needs no trim, unless it is known to have some.
+        # Padding would fail the test of a guessed type, so such a column is trimmed only if it may well have some.
         is_tight = not (printed or self._options.marks or self.table.is_padded)
         as_typed = {value.name for name, value in columns.items() if isinstance(value, Column) and name in verbatim}
         unpadded = sorted(self._guessed - as_typed) if is_tight else []
