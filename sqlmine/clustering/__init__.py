@@ -1,0 +1,1 @@
+"""Clusters of rows, of sparse vectors and of documents."""

@@ -1,0 +1,81 @@
+"""The rounds of k-means, the same on a sample in memory and on the table in the engine."""
+
+from collections.abc import Callable
+from enum import StrEnum
+from typing import NamedTuple, Protocol
+
+import numpy as np
+
+from sqlmine.clustering.points import Floats, Points, Summary
+from sqlmine.errors import InputError
+
+MOST_REPAIRS = 10
+
+
+class Assignable(Protocol):
+    def assign(self, centres: Floats) -> Summary: ...
+
+    def outliers(self, centres: Floats, summary: Summary) -> Points: ...
+
+
+class Stop(StrEnum):
+    SETTLED = "settled"
+    TOLERANCE = "tolerance"
+    MAX_ROUNDS = "max-rounds"
+
+
+class Fit(NamedTuple):
+    """`summary` is of the rows nearest to exactly these centres."""
+
+    centres: Floats
+    summary: Summary
+    stop: Stop
+
+
+def converge(
+    rows: Assignable,
+    centres: Floats,
+    max_rounds: int,
+    tolerance: float,
+    summary: Summary | None = None,
+    on_round: Callable[[Summary], None] | None = None,
+) -> Fit:
+    """Assign each row to its nearest centre and move each centre to its rows' mean, until that changes nothing."""
+    rounds = 0
+    while True:
+        centres, summary = _without_empty(rows, centres, summary or rows.assign(centres))
+        rounds += 1
+        if on_round and rounds <= max_rounds:
+            on_round(summary)
+        moved = summary.centres()
+        gain = float((summary.present * (moved - centres) ** 2).sum())  # what moving takes off the error
+        if gain <= 1e-20 * summary.error + 1e-25 * float((summary.present * moved**2).sum()):  # only rounding
+            return Fit(centres, summary, Stop.SETTLED)
+        if gain <= tolerance * summary.error:
+            return Fit(centres, summary, Stop.TOLERANCE)
+        if rounds > max_rounds:
+            return Fit(centres, summary, Stop.MAX_ROUNDS)
+        centres, summary = moved, None
+
+
+def too_few_points(k: int, points: int) -> InputError:
+    counted = "is only 1 distinct point" if points == 1 else f"are only {points:,} distinct points"
+    return InputError(f"Cannot make {k:,} clusters: there {counted}.\nTry: --k {points}")
+
+
+def _without_empty(rows: Assignable, centres: Floats, summary: Summary) -> tuple[Floats, Summary]:
+    """Move each centre that has no rows to the point that is served worst."""
+    for _ in range(MOST_REPAIRS + len(centres)):
+        if summary.sizes.all():
+            return centres, summary
+        points = rows.outliers(centres, summary)
+        distances = points.nearest(centres)[1]
+        if not distances.any():
+            break
+        centres = centres.copy()
+        for place in np.flatnonzero(summary.sizes == 0):
+            if distances.any():
+                centres[place] = points.as_centres(distances.argmax(keepdims=True))[0]
+                distances = np.minimum(distances, points.distances(centres[place : place + 1])[:, 0])
+        summary = rows.assign(centres)
+    raise too_few_points(len(centres), int(np.count_nonzero(summary.sizes)))
