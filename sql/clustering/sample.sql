@@ -1,6 +1,11 @@
 -- One row per distinct point of a sample. A point is drawn by a hash of its values, so never by its place
--- in the table, and the more readily the more important it is.
-{% set importance = "1 + distance / %s" % usual_distance if usual_distance else fn.as_float(1) %}
+-- in the table. With `emphasis`, it is drawn the more readily if it is far from its centre or in a small cluster.
+{% if emphasis %}
+{% set rarity = fn.element_at(fn.vector(emphasis.rarities), "place") %}
+{% set importance = "(1 + distance / %s + %s) / 3" % (emphasis.usual_distance, rarity) %}
+{% else %}
+{% set importance = fn.as_float(1) %}
+{% endif %}
 {% set draw = "%s / 9223372036854775808e0" % fn.as_float(fn.hash(columns + [seed])) %}
 {% if bound %}
 SELECT {{ columns }}, count(*) AS copies, min({{ importance }}) AS importance, {{ bound }} AS ticket

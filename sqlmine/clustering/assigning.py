@@ -17,6 +17,7 @@ from sqlmine.engine.values import Column, Sql
 from sqlmine.sources.features import feature_value
 
 SOURCE = Sql("source")
+WHOLE_ROW = Sql("whole_row")
 
 
 class Targets(NamedTuple):
@@ -32,7 +33,7 @@ def assigned(run: Run, targets: Targets, rows: Sql, kept: Sequence[Column], inpu
         return _sparse(run, targets, rows, kept, inputs)
     aliased = [(Sql(f"kept_{number}"), column) for number, column in enumerate(kept)]
     placed = _dense(run.dialect, targets, rows, aliased, inputs)
-    return run.view("clustering/dense/scored", placed=placed, kept=aliased, numbers=targets.numbers, source=None)
+    return run.view("clustering/dense/scored", placed=placed, kept=aliased, numbers=targets.numbers)
 
 
 def printed(dialect: Dialect, targets: Targets) -> str:
@@ -40,7 +41,8 @@ def printed(dialect: Dialect, targets: Targets) -> str:
     inputs = {wanted.name: Column(wanted.name, wanted.kind, "") for wanted in targets.encoding.inputs}
     header = f"-- Reads a table or view named {SOURCE}.\n"
     if targets.encoding.layout is Layout.COLUMNS:
-        context = {"placed": _dense(dialect, targets, None, [], inputs), "numbers": targets.numbers, "source": SOURCE}
+        placed = _dense(dialect, targets, SOURCE, [(WHOLE_ROW, dialect.whole_row("source_row"))], inputs)
+        context = {"placed": placed, "kept": [(WHOLE_ROW, None)], "numbers": targets.numbers}
         return header + render("clustering/dense/scored", dialect, context) + "\n"
     script = Script(dialect, SOURCE.text)
     return header + script.query(_sparse(script, targets, SOURCE, [], inputs), [])
@@ -49,8 +51,8 @@ def printed(dialect: Dialect, targets: Targets) -> str:
 def _dense(
     dialect: Dialect,
     targets: Targets,
-    rows: Sql | None,
-    kept: Sequence[tuple[Sql, Column]],
+    rows: Sql,
+    kept: Sequence[tuple[Sql, Column | Sql]],
     inputs: Mapping[str, Column],
 ) -> Sql:
     encoding = targets.encoding

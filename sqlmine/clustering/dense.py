@@ -9,7 +9,7 @@ import numpy as np
 from sqlmine.clustering.dense_steps import MOST_COLUMNS, Coordinates, encoded, nested
 from sqlmine.clustering.encoding import Encoding, Layout
 from sqlmine.clustering.points import Floats, Points, Summary, steadied
-from sqlmine.clustering.space import Drawn, Space, check_magnitude, sample_size
+from sqlmine.clustering.space import Drawn, Emphasis, Space, check_magnitude, sample_size
 from sqlmine.engine.run import Run
 from sqlmine.engine.values import Sql
 from sqlmine.errors import InputError
@@ -69,9 +69,9 @@ class DenseSpace(Space):
         sizes, sse, reach, farthest = totals.T
         return Summary(sizes, sums, counts if len(gappy) else None, sse, reach, farthest=float(farthest.max()))
 
-    def draw_again(self, centres: Floats, usual_distance: float, has_repeats: bool) -> Points:
+    def draw_again(self, centres: Floats, emphasis: Emphasis, has_repeats: bool) -> Points:
         self._has_repeats |= has_repeats
-        drawn = self._draw(self._nearest(centres), self.coordinates.names, usual_distance)
+        drawn = self._draw(self._nearest(centres), self.coordinates.names, emphasis)
         rows = [row[0] for row in drawn.rows] if self.coordinates.is_list else drawn.rows
         return _as_points(np.array(rows, np.float64), drawn)
 
@@ -89,15 +89,15 @@ class DenseSpace(Space):
             drawn = self._draw(raw, names)
         return drawn
 
-    def _draw(self, points: Sql, columns: list[Sql], usual_distance: float | None = None) -> Drawn:
+    def _draw(self, points: Sql, columns: list[Sql], emphasis: Emphasis | None = None) -> Drawn:
         is_ranked = self._has_repeats or self.size <= self._most
         rows = self.run.fetch(
             "clustering/sample",
             points=points,
             columns=columns,
             seed=self._seed,
-            usual_distance=usual_distance,
-            bound=None if is_ranked else self._most / self.size / (2 if usual_distance else 1),
+            emphasis=emphasis,
+            bound=None if is_ranked else self._most / self.size,
             copies=1,
             most=self._most + 1,
         )

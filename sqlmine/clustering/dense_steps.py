@@ -34,7 +34,7 @@ class Coordinates:
     def names(self) -> list[Sql]:
         return [POINT] if self.is_list else [Sql(f"scaled_{number}") for number in range(1, len(self.gaps) + 1)]
 
-    def points(self, rows: Sql | None, values: Sequence[Sql], kept: Sequence[tuple[Sql, object]] = ()) -> Sql:
+    def points(self, rows: Sql, values: Sequence[Sql], kept: Sequence[tuple[Sql, object]] = ()) -> Sql:
         values = [self.dialect.vector(values)] if self.is_list else values
         columns = [*kept, *zip(self.names, values, strict=True)]
         return nested(self.dialect, "columns", rows=rows, columns=columns, is_costly=True)

@@ -121,7 +121,7 @@ def _count(run: Run, rows: Sql) -> int:
 def _without_identifiers(run: Run, rows: Sql, size: int, features: Sequence[Feature]) -> list[Feature]:
     left_out = {}
     for start in range(0, len(features), MOST_COLUMNS):
-        for found in find_identifiers(run, rows, features[start : start + MOST_COLUMNS], fewest_rows=3):
+        for found in find_identifiers(run, rows, features[start : start + MOST_COLUMNS]):
             # Among a few rows, or thousands of columns, a measurement may run 1, 2, 3 by chance.
             if found.is_certain or (size >= FEWEST_ROWS_FOR_AN_ID and len(features) <= MOST_COLUMNS):
                 left_out[found.feature] = found.reason

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sqlmine.clustering.encoding import Encoding
-from sqlmine.clustering.points import Floats, Points, Summary
+from sqlmine.clustering.points import Floats, Points, Summary, steadied
 from sqlmine.engine.run import Run
 from sqlmine.engine.store import Row
 from sqlmine.errors import InputError, LimitError
@@ -48,6 +48,19 @@ class Drawn(NamedTuple):
         return self.copies if self.chances is None else self.copies / self.chances
 
 
+class Emphasis(NamedTuple):
+    """What makes a row important to a second sample. Each of the two averages 1 over the rows."""
+
+    usual_distance: float
+    rarities: list[float]  # of each cluster
+
+    @classmethod
+    def of(cls, summary: Summary) -> "Emphasis":
+        sizes = summary.sizes
+        usual_distance = float(steadied(summary.sse.sum() / sizes.sum()))
+        return cls(usual_distance, (sizes.mean() / np.maximum(sizes, 1)).tolist())
+
+
 def sample_size(rows: int, cells_per_row: float, k: int) -> int:
     fitting = max(FEWEST_SAMPLE_ROWS, 3 * k, int(SAMPLE_CELLS / max(cells_per_row, 1)))
     return min(fitting, WHOLE_ROWS if rows <= WHOLE_ROWS else max(SAMPLE_ROWS, SAMPLE_ROWS_PER_CLUSTER * k))
@@ -72,8 +85,8 @@ class Space(ABC):
         """One pass, in which each row goes to its nearest centre."""
 
     @abstractmethod
-    def draw_again(self, centres: Floats, usual_distance: float, has_repeats: bool) -> Points:
-        """A sample that takes a row the more readily the farther it is from every centre."""
+    def draw_again(self, centres: Floats, emphasis: Emphasis, has_repeats: bool) -> Points:
+        """A sample that misses no row far from its centre, and no small cluster."""
 
     def check_room(self, k: int) -> None:
         if k * self.encoding.width > MOST_CENTRE_VALUES:
@@ -85,7 +98,7 @@ class Space(ABC):
     def outliers(self, centres: Floats, summary: Summary) -> Points:
         """Points among which are those that the centres serve worst."""
         if not self.sample.is_complete and summary.error and not self.sample.assign(centres).error:
-            self.sample = self.draw_again(centres, summary.error / self.size, has_repeats=True)
+            self.sample = self.draw_again(centres, Emphasis.of(summary), has_repeats=True)
         return self.sample
 
     def fit(self, find_centres: Callable[[Points], Floats]) -> tuple[Floats, Summary]:
@@ -99,7 +112,7 @@ class Space(ABC):
         has_repeats = bool((surprise > 6 * np.sqrt((summary.sizes + one_in) * one_in)).any())
         if has_repeats or summary.farthest * one_in > HEAVY_ROW * summary.error:
             progress.info("Some rows lie far from the rest. Drawing a sample that is sure to hold them.")
-            self.sample = self.draw_again(centres, summary.error / self.size, has_repeats)
+            self.sample = self.draw_again(centres, Emphasis.of(summary), has_repeats)
             centres = find_centres(self.sample)
             summary = self.assign(centres)
         return centres, summary

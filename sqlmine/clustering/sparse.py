@@ -9,7 +9,7 @@ from scipy.sparse import csr_array
 from sqlmine.clustering import sparse_steps
 from sqlmine.clustering.encoding import NO_WORDS, Encoding, Layout
 from sqlmine.clustering.points import Floats, Matrix, Points, Summary, steadied
-from sqlmine.clustering.space import Drawn, Space, check_magnitude, sample_size
+from sqlmine.clustering.space import Drawn, Emphasis, Space, check_magnitude, sample_size
 from sqlmine.clustering.sparse_steps import Cells
 from sqlmine.engine.run import Run
 from sqlmine.engine.store import Row
@@ -106,22 +106,22 @@ class SparseSpace(Space):
         self.run.drop(placed)
         return assignments
 
-    def draw_again(self, centres: Floats, usual_distance: float, has_repeats: bool) -> Points:
+    def draw_again(self, centres: Floats, emphasis: Emphasis, has_repeats: bool) -> Points:
         placed = self._nearest(centres)
-        sample = self._draw(placed, usual_distance)
+        sample = self._draw(placed, emphasis)
         self.run.drop(placed)
         return sample
 
     def _nearest(self, centres: Matrix) -> Table:
         return sparse_steps.nearest(self.run, self.vectors, centres, self.encoding.layout)
 
-    def _draw(self, members: Sql, usual_distance: float | None = None) -> Points:
+    def _draw(self, members: Sql, emphasis: Emphasis | None = None) -> Points:
         ranked = self.run.view(
             "clustering/sample",
             points=members,
             columns=[Sql("row_key")],
             seed=self._seed,
-            usual_distance=usual_distance,
+            emphasis=emphasis,
             bound=None,
             copies=Sql("copies"),
             most=self._most + 1,

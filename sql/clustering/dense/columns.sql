@@ -3,6 +3,4 @@ SELECT
 {% for name, value in columns %}
     {{ value }} AS {{ name }}{{ "," if not loop.last }}
 {% endfor %}
-{% if rows %}
-FROM {{ rows }} AS source{{ fn.computed_once() if is_costly else "" }}
-{% endif %}
+FROM {{ rows }} AS source_row{{ fn.computed_once() if is_costly else "" }}
