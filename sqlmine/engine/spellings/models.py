@@ -12,3 +12,13 @@ class ModelSpellings:
         postgresql="(extract(EPOCH FROM CAST({0} AS TIMESTAMP)) * 1000000)",
         spark="timestampdiff(MICROSECOND, TIMESTAMP_NTZ '1970-01-01 00:00:00', CAST({0} AS TIMESTAMP_NTZ))",
     )
+    # (timestamp): as the clock on the wall shows it, in the session's time zone
+    wall_clock = Spelling("CAST({0} AS TIMESTAMP)", spark="CAST({0} AS TIMESTAMP_NTZ)")
+    # (number up to 255): in the least room
+    as_byte = Spelling("CAST({0} AS SMALLINT)", duckdb="CAST({0} AS UTINYINT)")
+    # (constants, place from 1): the constant at that place
+    pick = Spelling(duckdb="[{0}][{1}]", postgresql="(ARRAY[{0}])[{1}]", spark="element_at(array({0}), {1})")
+    # (): ends a subquery whose columns are to be worked out once, however often they are used
+    once = Spelling("", postgresql="OFFSET 0")
+    # (value): aggregate into a list, in any order
+    gather_all = Spelling("array_agg({0})", spark="collect_list({0})")

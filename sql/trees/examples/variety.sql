@@ -1,0 +1,3 @@
+-- One row: how many different rows were drawn.
+SELECT count(DISTINCT content) AS different
+FROM {{ drawn }}

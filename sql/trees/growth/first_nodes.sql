@@ -1,0 +1,4 @@
+-- One row per example in the first nodes of a level.
+SELECT *
+FROM {{ rows }}
+WHERE node < {{ nodes }}

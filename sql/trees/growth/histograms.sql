@@ -1,0 +1,18 @@
+-- One row per feature, code, node and class that occur together. A slot is a node and a class in one number.
+SELECT
+    CASE{% for b in features %} WHEN b{{ b }} IS NOT NULL THEN {{ b }}{% endfor %} END AS feature,
+    coalesce({% for b in features %}b{{ b }}, {% endfor %}NULL) AS code,
+    slot,
+    count(*) AS row_count
+{% if is_weighted %}
+    , sum(w) AS weight
+{% endif %}
+{% if not classes %}
+    , sum({{ "w * " if is_weighted }}y) AS total
+    , sum({{ "w * " if is_weighted }}y * y) AS squares
+{% endif %}
+FROM (
+    SELECT *, {% if classes %}node * {{ classes }} + y{% else %}node{% endif %} AS slot
+    FROM {{ rows }} AS examples
+) AS examples
+GROUP BY GROUPING SETS ({% for b in features %}(slot, b{{ b }}){{ ", " if not loop.last }}{% endfor %})

@@ -1,0 +1,3 @@
+-- One row per part of the model.
+SELECT *
+FROM {{ rows }} AS parts

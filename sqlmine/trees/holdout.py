@@ -1,0 +1,76 @@
+"""A repeatable draw of the examples, for choosing bins and for testing a model on rows that it has not seen."""
+
+import logging
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from sqlmine.engine.values import Sql, Table
+from sqlmine.errors import InputError
+from sqlmine.trees.examples import Examples
+
+log = logging.getLogger("sqlmine")
+
+HOLDOUT = 0.2
+TRIAL_ROWS = 250_000
+TICKETS = 1 << 30
+
+
+class Trial(NamedTuple):
+    trained: Examples
+    held: Examples
+
+
+@dataclass(frozen=True)
+class Holdout:
+    share: float = HOLDOUT
+    trial_rows: int = TRIAL_ROWS
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        if not 0 <= self.share < 1:
+            raise InputError(f"--holdout is a share from 0 up to 1, not {self.share:g}. Try: --holdout 0.2")
+        if self.trial_rows < 1:
+            raise InputError(f"--trial-rows must be at least 1, not {self.trial_rows}.")
+
+
+class Draw:
+    """About `most` of the examples, chosen by their values and so whatever their order."""
+
+    def __init__(self, examples: Examples, most: int = TRIAL_ROWS) -> None:
+        self.examples = examples
+        self.most = most
+
+    def below(self, rows: int) -> int:
+        """The ticket below which there are about so many rows."""
+        return min(TICKETS, TICKETS * rows // self.examples.count)
+
+    @cached_property
+    def table(self) -> Table:
+        examples, run = self.examples, self.examples.run
+        features = [examples.document] if examples.document else examples.features
+        keys = [*(feature.column for feature in features), Sql("y"), *[Sql("w")] * examples.is_weighted]
+        keys += [Sql("g")] * bool(examples.group)
+        context = {"rows": examples.rows, "keys": keys, "tickets": TICKETS, "below": self.below(self.most)}
+        if examples.count > self.most:  # numbering copies sorts every row, so first see whether any need it
+            table = run.store("trees/examples/drawn", **context, numbers_copies=False)
+            (different,) = run.fetch_one("trees/examples/variety", drawn=table)
+            if different >= 0.95 * max(self.most, table.rows):
+                return table
+            run.drop(table)
+        return run.store("trees/examples/drawn", **context, numbers_copies=True)
+
+    def trial(self, holdout: Holdout) -> Trial | None:
+        """Rows to train on, and others to test on."""
+        if not holdout.share:
+            return None
+        examples, run = self.examples, self.examples.run
+        is_same = min(holdout.trial_rows, examples.count) == min(self.most, examples.count)
+        drawn = (self if is_same else Draw(examples, holdout.trial_rows)).table
+        context = {"drawn": drawn, "seed": holdout.seed, "tickets": TICKETS, "held": int(holdout.share * TICKETS)}
+        trained, held = (run.view("trees/examples/parted", **context, is_held=side) for side in (False, True))
+        (count,) = run.fetch_one("trees/examples/count", rows=held)
+        if not 0 < count < drawn.rows:
+            log.warning("There are too few rows to hold any out, so the model is measured on its own rows.")
+            return None
+        return Trial(examples.among(trained, drawn.rows - count), examples.among(held, count))

@@ -1,0 +1,116 @@
+"""Which node each example has reached.
+
+While the tree is small, that is a CASE over the coded rows, and nothing is rewritten. Once a CASE would be
+slow, each level stores the rows that are still in play, by a join with the splits of the level above.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from sqlmine.engine.values import Literal, Sql, Table
+from sqlmine.trees.cases import case
+from sqlmine.trees.coding import Coded
+from sqlmine.trees.examples import Examples
+from sqlmine.trees.transfer import Floats, lookup
+
+MOST_TESTS_IN_A_CASE = 150
+CODES_PER_TEST = 3
+
+
+@dataclass(eq=False)
+class Bud:
+    """A node while the tree grows."""
+
+    sums: Floats
+    depth: int = 0
+    is_on_trial: bool = False  # its parent's split may be chance, so its own must not be
+    children: list["Bud"] = field(default_factory=list)
+    feature: int = 0
+    gain: float = 0.0
+    margin: float = 0.0  # the split's evidence, beyond what chance and the search explain
+    codes: list[list[int]] | None = None  # of each branch, for categories
+    cut: tuple[float, float] | None = None  # the codes on each side of a threshold; None parts only the missing
+    missing: int | None = None  # the branch of missing numbers, if there are any
+
+
+class Router:
+    def __init__(self, examples: Examples, coded: Sequence[Coded], table: Table, root: Bud) -> None:
+        self._run, self._coded, self._table, self._root = examples.run, coded, table, root
+        self._columns = [Sql(f"b{n}") for n in range(len(coded))] + [Sql("y")] + [Sql("w")] * examples.is_weighted
+        self._level = [root]
+        self._stored: Table | None = None
+        self._tests = 0
+
+    def descend(self, level: list[Bud]) -> None:
+        """Move on to some children of the present level."""
+        split = [bud for bud in self._level if bud.children]
+        self._tests += sum(1 + sum(map(len, bud.codes or ())) // CODES_PER_TEST for bud in split)
+        if self._tests > MOST_TESTS_IN_A_CASE:
+            stored = self._step(self._stored or self._by_case(self._level), level)
+            self.close()
+            self._stored = stored
+        self._level = level
+
+    def rows(self, nodes: int) -> Sql:
+        """The examples in the first nodes of the level, each with the `node` that it is in."""
+        if self._stored:
+            return self._run.view("trees/growth/first_nodes", rows=self._stored, nodes=nodes)
+        return self._by_case(self._level[:nodes])
+
+    def close(self) -> None:
+        self._run.drop(self._stored or self._table)
+
+    def _by_case(self, nodes: Sequence[Bud]) -> Sql:
+        route = self._route(self._root, {bud: number for number, bud in enumerate(nodes)})
+        return self._run.view("trees/growth/at_nodes", coded=self._table, route=Sql(route))
+
+    def _route(self, bud: Bud, numbers: dict[Bud, int]) -> str:
+        if bud in numbers or not bud.children:
+            return str(numbers.get(bud, "NULL"))
+        routes = [self._route(child, numbers) for child in bud.children]
+        if set(routes) == {"NULL"}:
+            return "NULL"
+        column, missing = f"b{bud.feature}", self._code(self._coded[bud.feature].missing)
+        if bud.codes:
+            tests = [f"{column} IN ({', '.join(map(str, codes))})" for codes in bud.codes[:-1]]
+        elif bud.cut is None:
+            tests = [f"{column} = {missing}"]
+        else:
+            tests = [f"{column} <= {self._code(bud.cut[0])}" + (f" AND {column} > {missing}" * (bud.missing == 1))]
+        return case(list(zip(tests, routes[:-1], strict=True)), routes[-1]).text
+
+    def _code(self, code: float) -> Sql:
+        return self._run.dialect.quote_literal(Literal(int(code) if 0 <= code < 256 and code == int(code) else code))
+
+    def _step(self, rows: Sql, level: Sequence[Bud]) -> Table:
+        run, numbers = self._run, {bud: number for number, bud in enumerate(level)}
+        code = float if any(one.is_exact for one in self._coded) else int
+        splits: list[tuple[float | None, ...]] = []
+        branches: list[tuple[float, ...]] = []
+        for node, bud in enumerate(self._level):
+            children = [numbers.get(child) for child in bud.children]
+            if all(child is None for child in children):
+                continue
+            if bud.codes:
+                splits.append((node, bud.feature, None, None, None, None, None))
+                for codes, child in zip(bud.codes, children, strict=True):
+                    branches += [(node, code(one), child) for one in codes if child is not None]
+            else:
+                missing = self._coded[bud.feature].missing
+                edge = bud.cut[0] if bud.cut else missing
+                splits.append((node, bud.feature, code(missing), code(edge), children[bud.missing or 0], *children))
+        columns = {"node": int, "feature": int, "missing": code, "edge": code}
+        lookups = {
+            "splits": lookup(run, "splits", columns | dict.fromkeys(("if_missing", "if_low", "if_high"), int), splits),
+            "branches": branches and lookup(run, "branches", {"node": int, "code": code, "child": int}, branches),
+        }
+        stored = run.store(
+            "trees/growth/stepped",
+            **lookups,
+            rows=rows,
+            columns=self._columns,
+            tested=sorted({bud.feature for bud in self._level if bud.children}),
+            code_type=run.dialect.float_type if code is float else Sql("INTEGER"),
+        )
+        run.drop(*filter(None, lookups.values()))
+        return stored
