@@ -22,7 +22,6 @@ MEASURED_ROWS = 5_000_000  # see `_keep`
 DOWNLOAD_ROWS = 1_000_000  # the most that the driver holds at once
 _SETTINGS = {
     "spark.sql.variable.substitute": "false",
-    "spark.sql.parser.escapedStringLiterals": "false",
     "spark.sql.constraintPropagation.enabled": "false",  # takes exponential time on long chains of steps
     "spark.sql.adaptive.coalescePartitions.minPartitionSize": "64k",  # a small table can be much work
 }
@@ -47,18 +46,23 @@ class Spark(Engine):
     @contextmanager
     def running_job(self, sql: str) -> Iterator[Statement]:
         """Like `running`, and the cluster stops working on the statement if the block is interrupted."""
+        if self._is_remote:
+            tag, cancel, untag = self.spark.addTag, self.spark.interruptTag, self.spark.removeTag
+        else:  # a classic session's own tags are lost along with the interrupted call's JVM thread
+            context = self.spark.sparkContext
+            tag, cancel, untag = context.addJobTag, context.cancelJobsWithTag, context.removeJobTag  # type: ignore[assignment]
         with self.running(sql) as statement:
-            self.spark.addTag(self.token)
+            tag(self.token)
             try:
                 yield statement
             except BaseException as error:
                 with suppress(Exception):
-                    self.spark.interruptTag(self.token)
+                    cancel(self.token)
                 if isinstance(error.__cause__ or error.__context__, KeyboardInterrupt):
                     raise KeyboardInterrupt from None
                 raise
             finally:
-                self.spark.removeTag(self.token)
+                untag(self.token)
 
     def fetch(self, sql: str) -> list[Row]:
         with self.running_job(sql) as statement:
