@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sqlmine.clustering import sparse_steps
+from sqlmine.clustering.constants import constants
 from sqlmine.clustering.dense_steps import Coordinates, encoded
 from sqlmine.clustering.encoding import Encoding, Layout
 from sqlmine.clustering.points import Matrix, as_dense
@@ -13,7 +14,7 @@ from sqlmine.engine.dialect import Dialect
 from sqlmine.engine.run import Run, Steps
 from sqlmine.engine.script import Script
 from sqlmine.engine.templates import render
-from sqlmine.engine.values import Column, Sql
+from sqlmine.engine.values import Column, Kind, Sql
 from sqlmine.sources.features import feature_value
 
 SOURCE = Sql("source")
@@ -66,12 +67,12 @@ def _sparse(steps: Steps, targets: Targets, rows: Sql, kept: Sequence[Column], i
     encoding = targets.encoding
     columns, is_text = [inputs[wanted.name] for wanted in encoding.inputs], encoding.layout is Layout.TEXT
     listed = {
-        "dimension": np.arange(encoding.width),
-        "feature": encoding.names,
-        "shift": np.array(encoding.shifts),
-        "unit": np.array(encoding.units),
+        "dimension": (Kind.INTEGER, np.arange(encoding.width)),
+        "feature": (Kind.TEXT, encoding.names),
+        "shift": (Kind.FLOAT, encoding.shifts),
+        "unit": (Kind.FLOAT, encoding.units),
     }
-    features = sparse_steps.constants(steps, "features", listed)
+    features = constants(steps, "features", listed)
     if is_text:
         vectors = sparse_steps.word_vectors(steps, *sparse_steps.count_words(steps, rows, columns[0]), features)
     else:

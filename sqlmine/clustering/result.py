@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sqlmine.clustering.choosing import Choice
+from sqlmine.clustering.constants import constants
 from sqlmine.clustering.encoding import Layout
 from sqlmine.clustering.fitting import cut_hierarchy
 from sqlmine.clustering.linkage import Merge
@@ -15,7 +16,7 @@ from sqlmine.clustering.points import Points
 from sqlmine.clustering.profiles import Contrasts, Profile
 from sqlmine.clustering.projection import principal_axes
 from sqlmine.clustering.quality import Quality
-from sqlmine.clustering.tables import cluster_table
+from sqlmine.clustering.tables import cluster_columns
 from sqlmine.engine.database import Database
 from sqlmine.engine.run import Run, start_run
 from sqlmine.engine.values import Sql
@@ -55,7 +56,7 @@ class Clusters(Result):
     def __init__(
         self, db: Database, run: Run, origin: Origin, form: Form, model: ClusterModel | None, sample: Points | None
     ) -> None:
-        table = run.upload("clusters", cluster_table(model, *form), lasting=True)
+        table = constants(run, "clusters", cluster_columns(model, *form), is_result=True)
         order = [Sql("cluster"), run.dialect.exact_text("feature")] if form.long else [Sql("cluster")]
         rows = sum(profile.size for profile in model.clusters) if model else 0
         super().__init__(db, run, table, order=order, origin=origin, source_rows=rows)

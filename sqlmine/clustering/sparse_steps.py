@@ -1,14 +1,15 @@
 """The SQL that turns long form or text into sparse vectors and finds their nearest centres, to fit and to score."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
+from sqlmine.clustering.constants import constants
 from sqlmine.clustering.encoding import Layout
 from sqlmine.clustering.points import Matrix, as_dense, squares
-from sqlmine.engine.run import Run, Steps
-from sqlmine.engine.values import Column, Literal, Sql, Table
+from sqlmine.engine.run import Steps
+from sqlmine.engine.values import Column, Kind, Sql, Table
 from sqlmine.results.models import Holds
 from sqlmine.sources.features import feature_value
 from sqlmine.sources.words import split_words
@@ -57,35 +58,17 @@ def nearest(steps: Steps, vectors: Cells, centres: Matrix, layout: Layout) -> Ta
     lengths = squares(centres) if layout is Layout.ZERO else np.full(k, float(layout is Layout.TEXT))
     context = {"members": vectors.members, "cells": vectors.cells, "is_unknown": layout is Layout.UNKNOWN}
     if k <= MOST_CENTRE_COLUMNS:
-        columns = {f"c{place}": centre for place, centre in enumerate(as_dense(centres), 1)}
-        table = constants(steps, "centres", {"dimension": np.arange(width), **columns})
+        columns = {f"c{place}": (Kind.FLOAT, centre) for place, centre in enumerate(as_dense(centres), 1)}
+        table = constants(steps, "centres", {"dimension": (Kind.INTEGER, np.arange(width)), **columns})
         placed = steps.store("clustering/sparse/nearest", centres=table, lengths=lengths.tolist(), **context)
     else:
         from scipy.sparse import coo_array
 
         cells = coo_array(centres)
-        table = constants(steps, "centres", {"place": cells.row + 1, "dimension": cells.col, "c": cells.data})
-        listed = constants(steps, "lengths", {"place": np.arange(1, k + 1), "length": lengths})
+        keys = {"place": (Kind.INTEGER, cells.row + 1), "dimension": (Kind.INTEGER, cells.col)}
+        table = constants(steps, "centres", {**keys, "c": (Kind.FLOAT, cells.data)})
+        listed = constants(steps, "lengths", {"place": (Kind.INTEGER, np.arange(1, k + 1)), "length": (Kind.FLOAT, lengths)})
         placed = steps.store("clustering/sparse/nearest_by_join", centres=table, lengths=listed, **context)
         steps.drop(listed)
     steps.drop(table)
     return placed
-
-
-def constants(steps: Steps, label: str, columns: Mapping[str, Any]) -> Sql:
-    """A table of NumPy arrays and lists of text: sent to the engine, or spelled out in a printed query."""
-    fn = steps.dialect
-    is_text = {name: isinstance(column, list) for name, column in columns.items()}
-    is_float = {name: not is_text[name] and column.dtype.kind == "f" for name, column in columns.items()}
-    if isinstance(steps, Run):
-        import pyarrow
-
-        typed = {name: c if is_text[name] or is_float[name] else c.astype(np.int32) for name, c in columns.items()}
-        return steps.upload(label, pyarrow.table(typed))
-    types = [fn.text_type if is_text[n] else fn.float_type if is_float[n] else Sql("INTEGER") for n in columns]
-    spelled = [
-        map(Literal, column) if is_text[name] else map(fn.constant_float if is_float[name] else int, column)
-        for name, column in columns.items()
-    ]
-    named = list(zip(map(Sql, columns), types, strict=True))
-    return steps.store("clustering/constants", label, columns=named, rows=list(zip(*spelled, strict=True)))

@@ -3,48 +3,46 @@
 from typing import Any
 
 import numpy as np
-import pyarrow
 
+from sqlmine.clustering.constants import Columns
 from sqlmine.clustering.encoding import Layout
 from sqlmine.clustering.model import ClusterModel
 from sqlmine.clustering.profiles import as_held, label
+from sqlmine.engine.values import Kind
 from sqlmine.results.models import Holds, Input
 
-_TYPES = {
-    "cluster": pyarrow.int32(),
-    "size": pyarrow.int64(),
-    "sse": pyarrow.float64(),
-    "spread": pyarrow.float64(),
-    "nearest": pyarrow.int32(),
-    "gap": pyarrow.float64(),
-    "description": pyarrow.string(),
+_KINDS = {
+    "cluster": Kind.INTEGER,
+    "size": Kind.INTEGER,
+    "sse": Kind.FLOAT,
+    "spread": Kind.FLOAT,
+    "nearest": Kind.INTEGER,
+    "gap": Kind.FLOAT,
+    "description": Kind.TEXT,
 }
-_HELD = {Holds.NUMBER: pyarrow.float64(), Holds.DATE: pyarrow.date32(), Holds.TIMESTAMP: pyarrow.timestamp("us")}
+_HELD = {Holds.NUMBER: Kind.FLOAT, Holds.DATE: Kind.DATE, Holds.TIMESTAMP: Kind.TIMESTAMP}
 
 
-def cluster_table(
-    model: ClusterModel | None, layout: Layout, inputs: list[Input], details: bool, long: bool
-) -> pyarrow.Table:
+def cluster_columns(model: ClusterModel | None, layout: Layout, inputs: list[Input], details: bool, long: bool) -> Columns:
     """Without a model, the same columns and no rows."""
-    names = list(_TYPES) if details else ["cluster", "size", "sse"]
+    names = list(_KINDS) if details else ["cluster", "size", "sse"]
     if layout is not Layout.COLUMNS and not details and not long:
         names.append("description")
     profiles = [model.clusters[place] for place in model.by_number] if model else []
-    columns = {name: pyarrow.array([getattr(p, name) for p in profiles], _TYPES[name]) for name in names}
+    centres: dict[str, tuple[Kind, Any]] = {}
     if long:
-        places, features, centres = _long_centres(model) if model else ([], [], [])
-        table = pyarrow.table(columns).take(pyarrow.array(places, pyarrow.int64()))
-        table = table.append_column("feature", pyarrow.array(features, pyarrow.string()))
-        return table.append_column("centre", pyarrow.array(centres, pyarrow.float64()))
-    if layout is Layout.COLUMNS:
+        places, features, values = _long_centres(model) if model else ([], [], [])
+        profiles = [profiles[place] for place in places]
+        centres = {"feature": (Kind.TEXT, features), "centre": (Kind.FLOAT, values)}
+    elif layout is Layout.COLUMNS:
         by_name = feature_centres(model) if model else {}
-        taken = set(names) | {wanted.name.lower() for wanted in inputs}
+        taken = {wanted.name.lower() for wanted in inputs}
         for wanted in inputs:
             name = wanted.name
             while name.lower() in names or (name != wanted.name and name.lower() in taken):
                 name += "_centre"
-            columns[name] = pyarrow.array(by_name.get(wanted.name, []), _HELD.get(wanted.holds, pyarrow.string()))
-    return pyarrow.table(columns)
+            centres[name] = _HELD.get(wanted.holds, Kind.TEXT), by_name.get(wanted.name, [])
+    return {**{name: (_KINDS[name], [getattr(profile, name) for profile in profiles]) for name in names}, **centres}
 
 
 def feature_centres(model: ClusterModel) -> dict[str, list[Any]]:

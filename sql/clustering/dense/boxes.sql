@@ -13,4 +13,4 @@ SELECT
     {{ coordinates }},
     {{ descend(tree, "    ") }} AS place,
     {{ values | each("%s * %s") | join(" + ") }} AS distance
-FROM {{ points }} AS points{{ fn.computed_once() }}
+FROM {{ points }} AS points {{ fn.computed_once() }}

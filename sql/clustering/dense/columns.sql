@@ -3,4 +3,4 @@ SELECT
 {% for name, value in columns %}
     {{ value }} AS {{ name }}{{ "," if not loop.last }}
 {% endfor %}
-FROM {{ rows }} AS source_row{{ fn.computed_once() if is_costly else "" }}
+FROM {{ rows }} AS source_row {{ fn.computed_once() if is_costly else "" }}

@@ -31,7 +31,7 @@ FROM (
 {% if point %}
         FROM (SELECT *, {{ point }} AS vector FROM {{ points }} AS points) AS points
 {% else %}
-        FROM {{ points }} AS points{{ fn.computed_once() }}
+        FROM {{ points }} AS points {{ fn.computed_once() }}
 {% endif %}
     ) AS distances
 ) AS distances

@@ -10,6 +10,6 @@ FROM (
     SELECT *, {{ fn.least_element("distances") }} AS distance
     FROM (
         SELECT *, {{ fn.squared_distances("vector", centres) }} AS distances
-        FROM (SELECT *, {{ point }} AS vector FROM {{ points }} AS points{{ fn.computed_once() }}) AS points{{ fn.computed_once() }}
-    ) AS distances{{ fn.computed_once() }}
+        FROM (SELECT *, {{ point }} AS vector FROM {{ points }} AS points {{ fn.computed_once() }}) AS points {{ fn.computed_once() }}
+    ) AS distances {{ fn.computed_once() }}
 ) AS distances

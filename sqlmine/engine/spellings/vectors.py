@@ -37,13 +37,11 @@ class VectorSpellings:
     # (list, value): where it first is, from 1
     place_of = Spelling("CAST(array_position({0}, {1}) AS INTEGER)")
     # (list, place from 1)
-    element_at = Spelling("({0})[{1}]", spark="element_at({0}, {1})")
+    element_at = Spelling("({0})[{1}]", spark="element_at({0}, CAST({1} AS INT))")
     # (alias of a relation): its row as one value, whatever its columns
     whole_row = Spelling("{0}", spark="struct({0}.*)")
     # (value from whole_row): in a SELECT list, those columns again
     row_fields = Spelling("{0}.*", postgresql="({0}).*")
-    # (): ends a subquery whose columns are costly. PostgreSQL would work them out again at each use.
-    computed_once = Spelling("", postgresql=" OFFSET 0")
 
     @property
     def has_vector_distance(self) -> bool:
