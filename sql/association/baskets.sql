@@ -8,7 +8,7 @@ SELECT
     root,
 {% endif %}
 {% if by_size %}
-    {{ size_band(size) }} AS stratum,
+    {{ "side * %s + " % bands if by_side }}{{ size_band(size) }} AS stratum,
 {% elif by_side %}
     side AS stratum,
 {% endif %}

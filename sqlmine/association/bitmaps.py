@@ -15,7 +15,7 @@ from sqlmine.engine.values import Sql, Table
 
 NEGLIGIBLE_WORDS = 1e8  # building this much takes a fraction of a second, so prefer the shorter bitmaps
 # Each stratum's places start at a multiple of this many blocks, so that a block's number tells its stratum.
-BLOCKS_PER_STRATUM = 2**40
+BLOCKS_PER_STRATUM = 2**24
 
 
 def counter_for(

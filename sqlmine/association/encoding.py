@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass
-from enum import Enum, auto
+from enum import Flag, auto
 
 from sqlmine.engine.engine import Hint
 from sqlmine.engine.values import Sql, Table
@@ -10,9 +10,10 @@ from sqlmine.sources.baskets import Lines
 
 # Up to here rare items are gathered too, which costs little and lets every repeated line be counted.
 SMALL_SOURCE_LINES = 3_000_000
+BANDS = 16  # more than there are; by side and by size, a stratum is side * BANDS + band
 
 
-class Strata(Enum):
+class Strata(Flag):
     """What the baskets are divided by, for a tally."""
 
     SIZE = auto()
@@ -49,16 +50,19 @@ class Encoded:
         )
 
 
-def encode(lines: Lines, items: Table, min_count: int, *, strata: Strata | None = None) -> Encoded:
+def encode(lines: Lines, items: Table, min_count: int, *, strata: Strata | None = None, common: int | None = None) -> Encoded:
+    """The common items are those with `min_count` lines, or else those numbered up to `common`."""
     run = lines.run
     summary = run.fetch_one("association/item_summary", items=items, min_count=min_count)
-    _, kept_lines, common, common_lines = map(int, summary)
-    whole = strata is Strata.SIZE or kept_lines <= SMALL_SOURCE_LINES
+    _, kept_lines, with_enough, common_lines = map(int, summary)
+    common = with_enough if common is None else common
+    by_size, by_side = (bool(strata and flag in strata) for flag in (Strata.SIZE, Strata.SIDE))
+    whole = by_size or kept_lines <= SMALL_SOURCE_LINES
     gathered = kept_lines if whole else common_lines
     parts = max(1, math.ceil(gathered / (run.engine.batch_rows or math.inf)))
     context = {"lines": lines.sql, "key": lines.key, "items": items, "common": common, "parts": parts}
-    context |= {"by_size": strata is Strata.SIZE, "by_side": strata is Strata.SIDE}
-    context["whole"] = whole and common < items.rows
+    context |= {"by_size": by_size, "by_side": by_side, "bands": BANDS}
+    context["whole"] = whole and with_enough < items.rows
     baskets = run.store_parts(
         "association/baskets", [{**context, "part": part} for part in range(parts)], hint=Hint.GATHERING
     )

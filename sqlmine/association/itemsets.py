@@ -1,11 +1,14 @@
 """Frequent itemsets."""
 
 import logging
+import os
 from dataclasses import replace
 from typing import NamedTuple
 
 from sqlmine.association.chosen import Items
 from sqlmine.association.lattice import Lattice
+from sqlmine.association.incremental.partitions import Increments
+from sqlmine.association.incremental.updating import mine_or_update
 from sqlmine.association.mined import NO_BASKETS, Mined, Shape
 from sqlmine.association.mining import Mining, mine, suggest_count
 from sqlmine.association.scope import Scope, Universe, open_universe
@@ -43,6 +46,10 @@ def find_itemsets(
     per: str | None = None,
     taxonomy: object = None,
     names: object = None,
+    time: str | None = None,
+    state: str | os.PathLike[str] | None = None,
+    window: int | None = None,
+    updated_at: str | None = None,
     pairs: str = "auto",
     levels: str = "auto",
     budget: int = BUDGET,
@@ -52,7 +59,8 @@ def find_itemsets(
     search = Search(min_support, min_count, max_size, pairs, levels, budget)
     check_choice(only or ONLY[0], ONLY, "--only")
     check_positive(top, "--top")
-    scope = Scope(contains=contains, exclude=exclude, per=per, taxonomy=taxonomy, names=names)
+    increments = Increments.checked(state, time, window, updated_at)
+    scope = Scope(contains=contains, exclude=exclude, per=per, taxonomy=taxonomy, names=names, increments=increments)
     with open_universe(baskets, scope, search) as universe:
         run, shape = universe.run, itemset_shape(universe.segment)
 
@@ -64,7 +72,7 @@ def find_itemsets(
 
         mining, table, labels = search_threshold(attempt, search, top, by="count")
         if not mining.lattice.found:
-            count = suggest_count(mining.encoded, size=1)
+            count = suggest_count(universe, size=1)
             log.warning(f"Nothing is frequent. Try: --min-count {count}" if count else NO_BASKETS)
         return Itemsets(mining, shape.lengthen(run, table, labels) if long else table, shape.order(run, long))
 
@@ -86,7 +94,7 @@ def _wanted(universe: Universe, search: Search, only: str | None) -> tuple[Minin
         search = replace(search, max_size=search.max_size + 1)
     if only and search.max_size == 1:
         search = replace(search, max_size=2)
-    mining = mine(universe, search)
+    mining = mine_or_update(universe, search)
     lattice = mining.lattice
     if only == "generators" and universe.focus:  # their subsets reach outside the focus
         lattice = recounted(lattice, mining.tally())

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 
 from sqlmine.engine.database import Database
 from sqlmine.engine.run import Run
+from sqlmine.engine.transfer import transfer
 from sqlmine.engine.values import Column, Kind, Name, Table
 from sqlmine.errors import InputError
 from sqlmine.results.origin import Origin
@@ -17,13 +18,8 @@ def read_lookup(
     """The picked columns of a table or file, in the engine of `run`, wherever they were."""
     with Source(db, source).open() as rows:
         picked = pick(rows)
-        select = f"SELECT * FROM {rows.read(picked, verbatim=list(picked), quietly=True).sql} AS lookup"
-        holder, name = rows.run.engine, run.new_name("lookup")
-        if holder is run.engine:
-            return holder.create(name, [select]), rows.origin
-        if holder is db.local:
-            return run.engine.upload(name, db.local.fetch_arrow(select)), rows.origin
-        return holder.download(select, db.local, name), rows.origin
+        relation = rows.read(picked, verbatim=list(picked), quietly=True)
+        return transfer(rows.run.engine, relation.sql, run, copy=True), rows.origin
 
 
 def code_column(rows: Rows, item_name: str) -> Column:

@@ -1,5 +1,6 @@
 """From open baskets to their frequent itemsets: settle the threshold, and run Apriori."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
@@ -25,26 +26,9 @@ class Mining:
     """After mining a focus, the counts of the `lattice` are those within it, until it is tallied."""
 
     universe: Universe
-    encoded: Encoded
     lattice: Lattice
     min_count: int
-    strata: Strata | None
-
-    def tally(self) -> Tally:
-        """Count every itemset in each stratum of all the baskets."""
-        universe, encoded, run = self.universe, self.encoded, self.universe.run
-        if encoded.lines is universe.lines:
-            return tally(encoded, self.lattice)
-        items = run.store(
-            "association/scope/widened_items",
-            everywhere=universe.items,
-            focus=encoded.items,
-            focus_items=encoded.items.rows,
-            common=encoded.common_items,
-        )
-        everywhere = encode(universe.lines, items, 1, strata=self.strata or Strata.SIZE)
-        universe.announce(everywhere.kept_lines, everywhere.repeats, everywhere.is_whole)
-        return tally(everywhere, self.lattice)
+    tally: Callable[[], Tally]  # counts every itemset in each stratum of all the baskets
 
 
 def mine(universe: Universe, search: Search, strata: Strata | None = None, focus: Lines | None = None) -> Mining:
@@ -61,22 +45,32 @@ def mine(universe: Universe, search: Search, strata: Strata | None = None, focus
         universe.announce(
             int(run.fetch_one("association/item_summary", items=universe.items, min_count=1)[1]), None, False
         )
-    if min_count:
-        return Mining(universe, encoded, apriori(encoded, search, min_count), min_count, strata)
-    return Mining(universe, encoded, *_mine_quickly(encoded, search, floor), strata)
+    lattice, min_count = (apriori(encoded, search, min_count), min_count) if min_count else _mine_quickly(encoded, search, floor)
+    return Mining(universe, lattice, min_count, lambda: tally(_everywhere(universe, encoded, strata), lattice))
 
 
-def suggest_count(encoded: Encoded, size: int) -> int | None:
+def _everywhere(universe: Universe, encoded: Encoded, strata: Strata | None) -> Encoded:
+    """All the baskets, with the items numbered as in the focus that was mined."""
+    if encoded.lines is universe.lines:
+        return encoded
+    numbering = {"focus": encoded.items, "focus_items": encoded.items.rows, "common": encoded.common_items}
+    items = universe.run.store("association/scope/widened_items", everywhere=universe.items, **numbering)
+    everywhere = encode(universe.lines, items, 1, strata=strata or Strata.SIZE)
+    universe.announce(everywhere.kept_lines, everywhere.repeats, everywhere.is_whole)
+    return everywhere
+
+
+def suggest_count(universe: Universe, size: int) -> int | None:
     """A threshold at which some itemset of one or two items is frequent."""
-    lines, run = encoded.lines, encoded.lines.run
-    floor = max(1, _lines_of(run, encoded.items, 200))
-    if size == 1:
-        numbered = numbered_lines(replace(encoded, repeats=1), floor, frequent=True)
-        best: int | None = run.fetch_one("association/most_baskets", lines=numbered)[0]
-        return best
+    run, lines = universe.run, universe.focus or universe.lines
+    items = run.store("association/items", lines=lines.sql)
+    floor = max(1, _lines_of(run, items, 200))
     with suppress(LimitError):
-        pairs = count_pairs(replace(encode(lines, encoded.items, floor), ancestry=encoded.ancestry), Search(), 1)
-        return max(_top_counts(run, pairs.counts, 1), default=None)
+        encoded = replace(encode(lines, items, floor), ancestry=universe.ancestry)
+        if size == 1:
+            best: int | None = run.fetch_one("association/most_baskets", counts=encoded.item_counts())[0]
+            return best
+        return max(_top_counts(run, count_pairs(encoded, Search(), 1).counts, 1), default=None)
     return None
 
 

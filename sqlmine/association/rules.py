@@ -1,10 +1,13 @@
 """Association rules."""
 
 import logging
+import os
 from collections.abc import Sequence
 
 from sqlmine.association.chosen import Items
 from sqlmine.association.encoding import Strata
+from sqlmine.association.incremental.partitions import Increments
+from sqlmine.association.incremental.updating import mine_or_update
 from sqlmine.association.mined import NO_BASKETS, Mined
 from sqlmine.association.mining import Mining, mine, suggest_count
 from sqlmine.association.rule_selection import Selected, Selection, chosen_measures
@@ -61,6 +64,10 @@ def find_rules(
     per: str | None = None,
     taxonomy: object = None,
     names: object = None,
+    time: str | None = None,
+    state: str | os.PathLike[str] | None = None,
+    window: int | None = None,
+    updated_at: str | None = None,
     pairs: str = "auto",
     levels: str = "auto",
     budget: int = BUDGET,
@@ -81,12 +88,12 @@ def find_rules(
     )
     carry = {"customer": Carried(customer, "--customer")} if customer else {}
     carry |= {"value": Carried(value, "--value", verbatim=False)} if value else {}
-    scope = Scope(contains, antecedent, consequent, exclude, per, taxonomy, names)
+    scope = Scope(contains, antecedent, consequent, exclude, per, taxonomy, names, Increments.checked(state, time, window, updated_at))
     with open_universe(baskets, scope, search, carry) as universe:
         run, shape = universe.run, selection.shape(universe)
 
         def attempt(search: Search) -> Selected:
-            mining = mine(universe, search, Strata.SIZE)
+            mining = mine_or_update(universe, search, Strata.SIZE)
             counts = mining.tally()
             lattice = recounted(mining.lattice, counts) if universe.focus else mining.lattice
             return selection.select(mining, lattice, counts, search)
@@ -115,6 +122,6 @@ def _fewest_customers(customer: str | None, min_customers: int | None) -> int:
 def _why_no_pairs(mining: Mining) -> str:
     if not mining.universe.lines.baskets:
         return NO_BASKETS
-    count = suggest_count(mining.encoded, size=2)
+    count = suggest_count(mining.universe, size=2)
     way = f"Try: --min-count {count} --min-confidence 0" if count else "Check --basket: do baskets hold several?"
     return f"No two items share {mining.min_count:,} baskets, so there are no rules. {way}"

@@ -8,6 +8,7 @@ from functools import cached_property
 
 from sqlmine.association import lookups
 from sqlmine.association.chosen import Items, chosen_items, resolve
+from sqlmine.association.incremental.partitions import Increments
 from sqlmine.association.thresholds import Ratio, Search
 from sqlmine.engine.run import Steps
 from sqlmine.engine.values import Column, Kind, Literal, Name, Sql, Table
@@ -30,6 +31,7 @@ class Scope:
     per: str | None = None
     taxonomy: object = None
     names: object = None
+    increments: Increments | None = None
 
 
 def share_plain_scope(steps: Steps) -> None:
@@ -46,6 +48,11 @@ def open_universe(
     if not scope.per:  # with segments, a count protects the small ones from a share
         search.check_one_threshold()
     carried = dict(carry or {})
+    if scope.increments:
+        chosen = {name: getattr(scope, name) for name in ("contains", "antecedent", "consequent", "per", "taxonomy")}
+        if others := [name for name, value in (chosen | carried).items() if value is not None]:
+            raise InputError(f"--{others[0]} needs every line on every run, so it cannot be used with --state.")
+        carried |= scope.increments.carried
     if scope.per:
         is_expression = "(" in scope.per and scope.per.rstrip().endswith(")")
         carried["segment"] = Carried(Sql(scope.per) if is_expression else scope.per, "--per")
@@ -54,7 +61,7 @@ def open_universe(
         typed = scope.taxonomy
         groups = [str(name).strip() for name in (typed if isinstance(typed, list | tuple) else str(typed).split(","))]
         carried |= {f"group_{i}": Carried(name, "--taxonomy") for i, name in enumerate(groups)}
-    with baskets.open(carried) as lines:
+    with baskets.open(carried, census=not scope.increments) as lines:
         yield Universe(baskets, lines, scope, search, groups)
 
 
@@ -66,6 +73,9 @@ class Universe:
         self.run = run = lines.run
         self.as_read = self.lines = lines
         self.segment: Name | None = None
+        self.increments = scope.increments
+        self.reading = [baskets.wanted, baskets.source.file_options]
+        self.excluded: list[Literal] = []
         self.ancestry: Table | None = None
         self._item_name = baskets.wanted.item or "item"
         self._lowest_count: int | None = None
@@ -83,7 +93,8 @@ class Universe:
         self.consequent = self._resolve(scope.consequent, "--consequent")
         self.required = list(dict.fromkeys(self.contains + self.antecedent))
         if scope.exclude is not None:
-            run.share(excluded=resolve(run, self.items, scope.exclude, "--exclude", must_exist=False))
+            self.excluded = resolve(run, self.items, scope.exclude, "--exclude", must_exist=False)
+            run.share(excluded=self.excluded)
             self.narrow(self.lines)  # to number the items again, with the excluded last
         self.focus = self._focus()
 
@@ -106,12 +117,12 @@ class Universe:
 
     def announce_apart(self) -> None:
         """Say what was read where mining does not count it anyway, if anyone is listening."""
-        read = self.as_read
+        read = self.lines if self.increments else self.as_read
         if not self._is_announced and log.isEnabledFor(logging.WARNING):
             self._is_announced = True
             summary = self.run.fetch_one("association/scope/line_summary", lines=read.sql, key=read.key)
             items, kept_lines, repeats = map(int, summary)
-            read.say_what_was_read(items, kept_lines, repeats, True)
+            replace(read, read=kept_lines if self.increments else read.read).say_what_was_read(items, kept_lines, repeats, True)
 
     def narrow(self, lines: Lines) -> None:
         self.lines = lines

@@ -1,6 +1,6 @@
 """Count known itemsets in each stratum of the baskets: in each size band, or on each side of a comparison."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
@@ -9,6 +9,7 @@ from sqlmine.association.bitmaps import counter_for
 from sqlmine.association.encoding import Encoded
 from sqlmine.association.lattice import Lattice
 from sqlmine.engine.engine import Hint
+from sqlmine.engine.run import Run
 from sqlmine.engine.values import Sql, Table
 
 
@@ -19,19 +20,20 @@ class Tally(NamedTuple):
 
 def tally(encoded: Encoded, lattice: Lattice) -> Tally:
     run = encoded.lines.run
-    strata = [stratum for (stratum,) in run.fetch("association/tally/strata", baskets=encoded.baskets)]
+    roots = run.store("association/tally/roots", baskets=encoded.baskets)
+    return tally_of(run, roots, stratum_counts(encoded, lattice), lattice.total)
+
+
+def tally_of(run: Run, roots: Sql, itemsets: Iterable[Sql], total: int | Sql) -> Tally:
+    """From relations of id, stratum, baskets."""
+    strata = [stratum for (stratum,) in run.fetch("association/tally/strata", roots_by_stratum=roots)]
     # Baskets without items are in no stratum, but count in the whole.
-    context = {"strata": strata, "total": run.view("association/tally/root_total", total=lattice.total)}
-    roots = run.store(
-        "association/tally/wide", counts=run.view("association/tally/roots", baskets=encoded.baskets), **context
-    )
-    context["total"] = None
-    levels = [
-        run.store("association/tally/wide", "tally", Hint.JOINS_AS_WRITTEN, counts=counts, **context)
-        for counts in stratum_counts(encoded, lattice)
-    ]
-    whole = run.store("association/union", "tally", tables=[roots, *levels])
-    run.drop(roots, *levels)
+    root_total = run.view("association/tally/root_total", total=total)
+    tables = [run.store("association/tally/wide", counts=roots, strata=strata, total=root_total)]
+    for counts in itemsets:
+        tables.append(run.store("association/tally/wide", "", Hint.JOINS_AS_WRITTEN, counts=counts, strata=strata, total=None))
+    whole = run.store("association/union", "tally", tables=tables)
+    run.drop(*tables)
     return Tally(whole, strata)
 
 

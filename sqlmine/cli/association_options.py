@@ -67,3 +67,10 @@ scope = OptionGroup(
     *taxonomy.options,
     *labelling.options,
 )
+
+increments = OptionGroup(
+    option("--state", "FILE", "Keep counts in FILE between runs, and count only what changed. Needs --time."),
+    option("--time", "COLUMN", "The date, time or partition of each line."),
+    option("--window", "DAYS", "Mine only this many days, up to the latest in the source.", type=int),
+    option("--updated-at", "COLUMN", "Find changes by this column instead of by a checksum."),
+)

@@ -2,7 +2,7 @@ from typing import Any
 
 import click
 
-from sqlmine.cli.association_options import budget, itemset_choice, scope, search
+from sqlmine.cli.association_options import budget, increments, itemset_choice, scope, search
 from sqlmine.cli.options import connection, output
 from sqlmine.cli.source_options import basket_reading
 
@@ -10,6 +10,7 @@ from sqlmine.cli.source_options import basket_reading
 @connection
 @output
 @budget
+@increments
 @scope
 @itemset_choice
 @search

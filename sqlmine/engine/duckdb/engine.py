@@ -199,15 +199,19 @@ class DuckDB(Engine):
     @contextmanager
     def writing(self) -> Iterator[None]:
         """A transaction on the user's database."""
-        with self.using({"preserve_insertion_order": "true"}):
-            self.fetch("BEGIN")
-            try:
-                yield
-                self.fetch("COMMIT")
-            except BaseException:
-                with suppress(SqlmineError):  # a failed COMMIT has rolled back already
-                    self.fetch("ROLLBACK")
-                raise
+        with self.using({"preserve_insertion_order": "true"}), self.transaction():
+            yield
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        self.fetch("BEGIN")
+        try:
+            yield
+            self.fetch("COMMIT")
+        except BaseException:
+            with suppress(SqlmineError):  # a failed COMMIT has rolled back already
+                self.fetch("ROLLBACK")
+            raise
 
     @contextmanager
     def using(self, settings: dict[str, str | int]) -> Iterator[None]:

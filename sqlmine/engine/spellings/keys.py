@@ -28,6 +28,12 @@ class KeySpellings:
         postgresql="(hashint8extended(hash_record_extended(ROW({0}), 0), 1) & 9223372036854775807)",
         spark="shiftrightunsigned(xxhash64({0}), 1)",
     )
+    # (values): an aggregate that changes, all but surely, when any row's values do, whatever the rows' order
+    checksum = Spelling(
+        duckdb="sum(hash(hash({0})))",
+        postgresql="sum(hash_record_extended(ROW({0}), 0))",
+        spark="sum(CAST(xxhash64({0}) AS DECIMAL(28)))",
+    )
     # (text, start): 14 hex digits of its MD5, as the same integer on every engine
     digest = Spelling(
         duckdb="CAST('0x' || substr(md5({0}), {1}, 14) AS BIGINT)",
