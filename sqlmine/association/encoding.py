@@ -50,7 +50,9 @@ class Encoded:
         )
 
 
-def encode(lines: Lines, items: Table, min_count: int, *, strata: Strata | None = None, common: int | None = None) -> Encoded:
+def encode(
+    lines: Lines, items: Table, min_count: int, *, strata: Strata | None = None, common: int | None = None
+) -> Encoded:
     """The common items are those with `min_count` lines, or else those numbered up to `common`."""
     run = lines.run
     summary = run.fetch_one("association/item_summary", items=items, min_count=min_count)

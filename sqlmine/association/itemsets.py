@@ -6,11 +6,11 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from sqlmine.association.chosen import Items
-from sqlmine.association.lattice import Lattice
 from sqlmine.association.incremental.partitions import Increments
 from sqlmine.association.incremental.updating import mine_or_update
+from sqlmine.association.lattice import Lattice
 from sqlmine.association.mined import NO_BASKETS, Mined, Shape
-from sqlmine.association.mining import Mining, mine, suggest_count
+from sqlmine.association.mining import Mining, suggest_count
 from sqlmine.association.scope import Scope, Universe, open_universe
 from sqlmine.association.tally import recounted
 from sqlmine.association.thresholds import BUDGET, Number, Search, check_choice, check_positive

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from sqlmine.association.apriori import apriori, count_pairs, numbered_lines
+from sqlmine.association.apriori import apriori, count_pairs
 from sqlmine.association.encoding import Encoded, Strata, encode
 from sqlmine.association.lattice import Lattice
 from sqlmine.association.scope import Universe
@@ -45,7 +45,9 @@ def mine(universe: Universe, search: Search, strata: Strata | None = None, focus
         universe.announce(
             int(run.fetch_one("association/item_summary", items=universe.items, min_count=1)[1]), None, False
         )
-    lattice, min_count = (apriori(encoded, search, min_count), min_count) if min_count else _mine_quickly(encoded, search, floor)
+    lattice, min_count = (
+        (apriori(encoded, search, min_count), min_count) if min_count else _mine_quickly(encoded, search, floor)
+    )
     return Mining(universe, lattice, min_count, lambda: tally(_everywhere(universe, encoded, strata), lattice))
 
 

@@ -9,7 +9,7 @@ from sqlmine.association.encoding import Strata
 from sqlmine.association.incremental.partitions import Increments
 from sqlmine.association.incremental.updating import mine_or_update
 from sqlmine.association.mined import NO_BASKETS, Mined
-from sqlmine.association.mining import Mining, mine, suggest_count
+from sqlmine.association.mining import Mining, suggest_count
 from sqlmine.association.rule_selection import Selected, Selection, chosen_measures
 from sqlmine.association.rule_steps import RuleSearch
 from sqlmine.association.scope import Scope, open_universe
@@ -88,7 +88,16 @@ def find_rules(
     )
     carry = {"customer": Carried(customer, "--customer")} if customer else {}
     carry |= {"value": Carried(value, "--value", verbatim=False)} if value else {}
-    scope = Scope(contains, antecedent, consequent, exclude, per, taxonomy, names, Increments.checked(state, time, window, updated_at))
+    scope = Scope(
+        contains,
+        antecedent,
+        consequent,
+        exclude,
+        per,
+        taxonomy,
+        names,
+        Increments.checked(state, time, window, updated_at),
+    )
     with open_universe(baskets, scope, search, carry) as universe:
         run, shape = universe.run, selection.shape(universe)
 

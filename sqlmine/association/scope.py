@@ -122,7 +122,9 @@ class Universe:
             self._is_announced = True
             summary = self.run.fetch_one("association/scope/line_summary", lines=read.sql, key=read.key)
             items, kept_lines, repeats = map(int, summary)
-            replace(read, read=kept_lines if self.increments else read.read).say_what_was_read(items, kept_lines, repeats, True)
+            replace(read, read=kept_lines if self.increments else read.read).say_what_was_read(
+                items, kept_lines, repeats, True
+            )
 
     def narrow(self, lines: Lines) -> None:
         self.lines = lines

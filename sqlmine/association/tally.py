@@ -31,7 +31,9 @@ def tally_of(run: Run, roots: Sql, itemsets: Iterable[Sql], total: int | Sql) ->
     root_total = run.view("association/tally/root_total", total=total)
     tables = [run.store("association/tally/wide", counts=roots, strata=strata, total=root_total)]
     for counts in itemsets:
-        tables.append(run.store("association/tally/wide", "", Hint.JOINS_AS_WRITTEN, counts=counts, strata=strata, total=None))
+        tables.append(
+            run.store("association/tally/wide", "", Hint.JOINS_AS_WRITTEN, counts=counts, strata=strata, total=None)
+        )
     whole = run.store("association/union", "tally", tables=tables)
     run.drop(*tables)
     return Tally(whole, strata)

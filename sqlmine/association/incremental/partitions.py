@@ -50,7 +50,9 @@ class Partitioned:
         time = lines.carried["line_time"]
         self._is_numbered = time.kind.is_time or time.kind is Kind.INTEGER
         if window and not self._is_numbered:
-            raise InputError(f"--window counts days, so --time must hold dates or whole numbers, not {time.kind.value}.")
+            raise InputError(
+                f"--window counts days, so --time must hold dates or whole numbers, not {time.kind.value}."
+            )
         self._every_line, self._every_basket = (
             self._run.view("association/incremental/parted", lines=rows, time=time, no_number=NO_NUMBER)
             for rows in (lines.sql, lines.every_basket)
@@ -95,7 +97,9 @@ class Partitioned:
             "association/incremental/parts", parts=[(Literal(p.value), p.side) for p in partitions]
         )
         bounds = [Literal(min(values)), Literal(max(values))] if self._is_numbered else None
-        return self._run.view("association/incremental/lines_of", lines=rows, columns=columns, parts=parts, bounds=bounds)
+        return self._run.view(
+            "association/incremental/lines_of", lines=rows, columns=columns, parts=parts, bounds=bounds
+        )
 
     def _fingerprints(self, rows: Sql, columns: Sequence[Column]) -> list[Partition]:
         found = self._run.fetch(

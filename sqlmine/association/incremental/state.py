@@ -49,11 +49,20 @@ class State:
         if kind != KIND:
             raise not_a_state(path)
         if version > FORMAT_VERSION:
-            raise InputError(f"{path} has format {version}, from a newer sqlmine. Upgrade, or give --state another name.")
+            raise InputError(
+                f"{path} has format {version}, from a newer sqlmine. Upgrade, or give --state another name."
+            )
         return msgspec.json.decode(facts, type=Facts)
 
     def write(
-        self, facts: Facts, *, is_rebuilt: bool, dropped: Sequence[int], labels: Sql, itemsets: Sql, counts: Sequence[Sql]
+        self,
+        facts: Facts,
+        *,
+        is_rebuilt: bool,
+        dropped: Sequence[int],
+        labels: Sql,
+        itemsets: Sql,
+        counts: Sequence[Sql],
     ) -> None:
         """In one transaction. `labels` are all of them, `itemsets` and `counts` the additions."""
         local = self._local

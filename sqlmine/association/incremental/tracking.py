@@ -19,7 +19,9 @@ class Tracked:
 
     @classmethod
     def stored(cls, run: Run, labels: Table, itemsets: Table, depth: int) -> "Tracked":
-        levels = (run.store("association/incremental/known_level", itemsets=itemsets, size=size + 1) for size in range(depth))
+        levels = (
+            run.store("association/incremental/known_level", itemsets=itemsets, size=size + 1) for size in range(depth)
+        )
         return cls(run, labels, tuple(levels))
 
     def merged(self, found: Lattice) -> "Tracked":
@@ -49,19 +51,25 @@ class Tracked:
     def items(self, lines: Lines) -> Table:
         """id and item, as a lattice has them."""
         is_text = lines.item.kind is Kind.TEXT
-        return self.run.store("association/incremental/typed_items", labels=self.labels, is_text=is_text, type=Sql(lines.item.type))
+        return self.run.store(
+            "association/incremental/typed_items", labels=self.labels, is_text=is_text, type=Sql(lines.item.type)
+        )
 
     def count(self, lines: Lines, only: Table | None = None) -> list[Table]:
         """Tables of side, id, band, baskets: for every itemset and the root, or `only` for some itemsets."""
         run = self.run
         assert self.labels
         counted = run.store("association/items", lines=lines.sql)
-        items = run.store("association/incremental/items", counted=counted, labels=self.labels, tracked=self.labels.rows)
+        items = run.store(
+            "association/incremental/items", counted=counted, labels=self.labels, tracked=self.labels.rows
+        )
         encoded = encode(lines, items, 1, strata=Strata.SIDE | Strata.SIZE, common=self.labels.rows)
         lattice = Lattice(run, items, 0, 1, [Level(size, table) for size, table in enumerate(self.levels, start=1)])
 
         def stored(counts: Sql) -> Table:
-            return run.store("association/incremental/counts", "", Hint.JOINS_AS_WRITTEN, counts=counts, bands=BANDS, only=only)
+            return run.store(
+                "association/incremental/counts", "", Hint.JOINS_AS_WRITTEN, counts=counts, bands=BANDS, only=only
+            )
 
         roots = [] if only else [stored(run.view("association/tally/roots", baskets=encoded.baskets))]
         counts = roots + list(map(stored, stratum_counts(encoded, lattice)))

@@ -11,13 +11,12 @@ from contextlib import suppress
 from dataclasses import replace
 
 from sqlmine.association.apriori import apriori
-from sqlmine.association.encoding import encode
+from sqlmine.association.encoding import Strata, encode
 from sqlmine.association.incremental.partitions import Increments, Partitioned
 from sqlmine.association.incremental.state import Facts, Partition, State, open_state
 from sqlmine.association.incremental.tracking import Tracked
 from sqlmine.association.lattice import Lattice, Level
 from sqlmine.association.mining import Mining, mine
-from sqlmine.association.encoding import Strata
 from sqlmine.association.scope import Universe
 from sqlmine.association.tally import Tally, tally_of
 from sqlmine.association.thresholds import Search
@@ -42,7 +41,13 @@ def mine_or_update(universe: Universe, search: Search, strata: Strata | None = N
     universe.lines.origin.protect_file(increments.state)
     source = Partitioned(universe.lines, increments.window)
     if not source.present:
-        universe.narrow(replace(universe.lines, sql=universe.run.view("association/incremental/nothing", lines=universe.lines.sql), baskets=0))
+        universe.narrow(
+            replace(
+                universe.lines,
+                sql=universe.run.view("association/incremental/nothing", lines=universe.lines.sql),
+                baskets=0,
+            )
+        )
         return mine(universe, search, strata)
     with open_state(universe.db.local, increments.state) as state:
         update = _Update(universe, search, increments, source, state)
@@ -57,7 +62,9 @@ def mine_or_update(universe: Universe, search: Search, strata: Strata | None = N
 
 
 class _Update:
-    def __init__(self, universe: Universe, search: Search, increments: Increments, source: Partitioned, state: State) -> None:
+    def __init__(
+        self, universe: Universe, search: Search, increments: Increments, source: Partitioned, state: State
+    ) -> None:
         self.universe, self.run, self.search, self.source, self.state = universe, universe.run, search, source, state
         self.parameters = _parameters(universe, search, increments)
         self.facts = state.facts(increments.state)
@@ -148,8 +155,12 @@ class _Update:
         assert tracked.labels
         facts = Facts(self.parameters, floor, self.source.present, [level.rows for level in tracked.levels])
         with start_run(self.universe.db.local) as local:
-            labels, itemsets, *added = (transfer(self.run.engine, table, local) for table in (tracked.labels, new, *counts))
-            self.state.write(facts, is_rebuilt=is_rebuilt, dropped=self.dropped, labels=labels, itemsets=itemsets, counts=added)
+            labels, itemsets, *added = (
+                transfer(self.run.engine, table, local) for table in (tracked.labels, new, *counts)
+            )
+            self.state.write(
+                facts, is_rebuilt=is_rebuilt, dropped=self.dropped, labels=labels, itemsets=itemsets, counts=added
+            )
 
     def _from_state(self, relation: Sql) -> Table:
         return transfer(self.universe.db.local, relation, self.run)
@@ -160,12 +171,18 @@ class _Update:
             summed = local.view("association/incremental/totals", counts=self.state.table("counts"))
         totals = self._from_state(summed)
         levels = [
-            Level(size, run.store("association/incremental/frequent", level=table, totals=totals, min_count=min_count), table.rows)
+            Level(
+                size,
+                run.store("association/incremental/frequent", level=table, totals=totals, min_count=min_count),
+                table.rows,
+            )
             for size, table in enumerate(tracked.levels, start=1)
         ]
 
         def tally() -> Tally:
-            roots, itemsets = (run.view("association/incremental/some_totals", totals=totals, of_root=flag) for flag in (True, False))
+            roots, itemsets = (
+                run.view("association/incremental/some_totals", totals=totals, of_root=flag) for flag in (True, False)
+            )
             return tally_of(run, roots, [itemsets], lines.baskets)
 
         lattice = Lattice(run, tracked.items(lines), lines.baskets, min_count, levels)

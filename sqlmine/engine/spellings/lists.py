@@ -31,8 +31,6 @@ class ListSpellings:
         postgresql="generate_series({0}, {1})",
         spark="explode(sequence({0}, {1}))",
     )
-    # (values): as a list
-    list_of = Spelling(duckdb="[{0}]", postgresql="ARRAY[{0}]", spark="array({0})")
     # (list, place from 1)
     element_at = Spelling("({0})[{1}]", spark="element_at({0}, {1})")
     # (list)
