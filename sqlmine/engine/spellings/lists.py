@@ -31,6 +31,8 @@ class ListSpellings:
         postgresql="generate_series({0}, {1})",
         spark="explode(sequence({0}, {1}))",
     )
+    # (list, place from 1)
+    element_at = Spelling("({0})[{1}]", spark="element_at({0}, {1})")
     # (list)
     length = Spelling("cardinality({0})", duckdb="len({0})")
     # (list): in a SELECT list, a row per element
