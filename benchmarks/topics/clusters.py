@@ -21,11 +21,14 @@ def points(rows, width=8):
     """Ten overlapping bell-shaped clusters."""
 
     def build(connection):
+        connection.execute("SET enable_progress_bar = false")
         chance, columns = random.Random(SEED), []
         for d in range(width):
             centres = [round(chance.uniform(-3, 3), 3) for _ in range(10)]
             centre = f"list_extract({centres}, (hash(hash(i, {SEED})) % 10)::INT + 1)::DOUBLE"
-            columns.append(f"{centre} + 1.5 * sqrt(-2 * ln({uniform(2 * d)})) * cos(2 * pi() * {uniform(2 * d + 1)}) AS x{d}")
+            columns.append(
+                f"{centre} + 1.5 * sqrt(-2 * ln({uniform(2 * d)})) * cos(2 * pi() * {uniform(2 * d + 1)}) AS x{d}"
+            )
         connection.execute(f"CREATE TABLE points AS SELECT i AS id, {', '.join(columns)} FROM range({rows}) AS r(i)")
 
     return database(f"points_{rows}_by_{width}", build)
@@ -35,6 +38,7 @@ def documents(count):
     """Each has 20 to 140 words with frequencies that follow Zipf's law. A quarter of them are its topic's."""
 
     def build(connection):
+        connection.execute("SET enable_progress_bar = false")
         connection.execute(f"""
             CREATE TABLE documents AS
             SELECT i AS id, string_agg(
@@ -146,7 +150,12 @@ def birch(rows):
 def texts(count):
     path = documents(count)
     timing = measure(ours, path, "documents", text="body", k=TOPICS)
-    compare(f"{count:,} documents, k = {TOPICS}", timing, "scikit-learn TF-IDF, KMeans", measure(peer_documents, path, TOPICS))
+    compare(
+        f"{count:,} documents, k = {TOPICS}",
+        timing,
+        "scikit-learn TF-IDF, KMeans",
+        measure(peer_documents, path, TOPICS),
+    )
 
 
 def spark(rows):

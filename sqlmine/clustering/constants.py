@@ -29,7 +29,9 @@ def constants(steps: Steps, label: str, columns: Columns, is_result: bool = Fals
 
 def _spelled(dialect: Dialect, kind: Kind, values: Any) -> list[Sql]:
     return [
-        dialect.constant_float(value) if kind is Kind.FLOAT and value is not None else dialect.quote_literal(Literal(value))
+        dialect.constant_float(value)
+        if kind is Kind.FLOAT and value is not None
+        else dialect.quote_literal(Literal(value))
         for value in (values.tolist() if isinstance(values, np.ndarray) else values)
     ]
 

@@ -101,7 +101,7 @@ def _fit_centres(
     start, first = space.fit(find_centres) if init is None else (init, None)
     tolerance = plan.tolerance if plan.tolerance is not None else 0 if space.sample.is_complete else USUAL_TOLERANCE
     max_rounds = USUAL_ROUNDS[plan.method] if plan.max_rounds is None else plan.max_rounds
-    centres, summary, stop = converge(space, start, max_rounds, tolerance, first, record)
+    centres, summary, stop = converge(space, start, max_rounds, tolerance, first, record, may_hurry=init is None)
 
     is_numbered = init is not None and like is None
     numbers = list(range(1, len(centres) + 1)) if is_numbered else _numbers(encoding, centres, summary, like)

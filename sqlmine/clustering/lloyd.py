@@ -6,10 +6,12 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from sqlmine.clustering.points import Floats, Points, Summary
+from sqlmine.clustering.points import Floats, Points, Summary, unit_length
 from sqlmine.errors import InputError
 
 MOST_REPAIRS = 10
+CREEPING = 0.4  # a round's gain, as a share of the one before
+STRIDE, MOMENTUM = 1.5, 0.6
 
 
 class Assignable(Protocol):
@@ -39,9 +41,14 @@ def converge(
     tolerance: float,
     summary: Summary | None = None,
     on_round: Callable[[Summary], None] | None = None,
+    may_hurry: bool = False,
 ) -> Fit:
-    """Assign each row to its nearest centre and move each centre to its rows' mean, until that changes nothing."""
-    rounds = 0
+    """Assign each row to its nearest centre and move each centre to its rows' mean, until that changes nothing.
+
+    If it `may_hurry`, centres that creep on round after round are pushed on past their means.
+    """
+    rounds, last_gain, last_error = 0, np.inf, np.inf
+    before: Floats | None = None  # the centres of the round before, while hurrying
     while True:
         centres, summary = _without_empty(rows, centres, summary or rows.assign(centres))
         rounds += 1
@@ -55,6 +62,13 @@ def converge(
             return Fit(centres, summary, Stop.TOLERANCE)
         if rounds > max_rounds:
             return Fit(centres, summary, Stop.MAX_ROUNDS)
+        is_creeping = rounds > 2 and (before is not None or gain > CREEPING * last_gain) and summary.error < last_error
+        if may_hurry and tolerance and is_creeping and rounds < max_rounds:
+            moved = centres + STRIDE * (moved - centres) + (0 if before is None else MOMENTUM * (centres - before))
+            moved, before = unit_length(moved) if summary.is_cosine else moved, centres
+        else:
+            before = None
+        last_gain, last_error = gain, summary.error
         centres, summary = moved, None
 
 

@@ -15,7 +15,7 @@ MOST_CLUSTERS = 1000
 MOST_TRIALS = 100
 USUAL_LEAVES = 256
 USUAL_ROUNDS = {"kmeans": 100, "birch": 1}
-USUAL_TOLERANCE = 2e-5
+USUAL_TOLERANCE = 5e-5
 
 Ks = int | str | Iterable[int]
 

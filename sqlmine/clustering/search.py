@@ -14,7 +14,7 @@ CORE_POINTS = 4000  # restarts work on about this many
 CORE_POINTS_PER_CLUSTER = 40
 FINALISTS = 3
 MOST_ROUNDS = 300
-ROUGH, CLOSE = 1e-4, 2e-6  # tolerances
+ROUGH, CLOSE = 1e-4, 3e-7  # tolerances
 MANY_DIMENSIONS = 1000
 MOST_PROJECTED = 100
 MOST_SWAPS, MOST_FAILED_SWAPS = 30, 4
@@ -27,7 +27,8 @@ def usual_restarts(k: int) -> int:
 
 def search(points: Points, k: int, random: np.random.Generator, restarts: int, earlier: Floats | None = None) -> Floats:
     """The best centres found, largest cluster first. Those from `earlier` win unless they are clearly worse."""
-    tolerance = 0 if points.is_complete else CLOSE
+    close = CLOSE * k  # a sample itself misplaces more centres by more
+    tolerance = 0 if points.is_complete else close
     try:
         if points.is_sparse:
             starts = _projected_starts(points, k, random, restarts)
@@ -38,6 +39,7 @@ def search(points: Points, k: int, random: np.random.Generator, restarts: int, e
         else:
             starts = _starts(points, k, random, restarts)
         best = min((converge(points, centres, MOST_ROUNDS, ROUGH) for centres in starts), key=_error)
+        best = converge(points, best.centres, MOST_ROUNDS, close, best.summary, may_hurry=True)
         best = converge(points, best.centres, MOST_ROUNDS, tolerance, best.summary)
     except InputError:  # too few points here. A pass over the table will find more, or say that there are none.
         return seed_centres(points, k, random)

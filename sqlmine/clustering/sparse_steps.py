@@ -67,7 +67,9 @@ def nearest(steps: Steps, vectors: Cells, centres: Matrix, layout: Layout) -> Ta
         cells = coo_array(centres)
         keys = {"place": (Kind.INTEGER, cells.row + 1), "dimension": (Kind.INTEGER, cells.col)}
         table = constants(steps, "centres", {**keys, "c": (Kind.FLOAT, cells.data)})
-        listed = constants(steps, "lengths", {"place": (Kind.INTEGER, np.arange(1, k + 1)), "length": (Kind.FLOAT, lengths)})
+        listed = constants(
+            steps, "lengths", {"place": (Kind.INTEGER, np.arange(1, k + 1)), "length": (Kind.FLOAT, lengths)}
+        )
         placed = steps.store("clustering/sparse/nearest_by_join", centres=table, lengths=listed, **context)
         steps.drop(listed)
     steps.drop(table)

@@ -23,7 +23,9 @@ _KINDS = {
 _HELD = {Holds.NUMBER: Kind.FLOAT, Holds.DATE: Kind.DATE, Holds.TIMESTAMP: Kind.TIMESTAMP}
 
 
-def cluster_columns(model: ClusterModel | None, layout: Layout, inputs: list[Input], details: bool, long: bool) -> Columns:
+def cluster_columns(
+    model: ClusterModel | None, layout: Layout, inputs: list[Input], details: bool, long: bool
+) -> Columns:
     """Without a model, the same columns and no rows."""
     names = list(_KINDS) if details else ["cluster", "size", "sse"]
     if layout is not Layout.COLUMNS and not details and not long:

@@ -53,8 +53,8 @@ def test_the_best_known_error_for_nearly_every_seed(duck, name, k, best):
     assert sum(error == pytest.approx(best, rel=0.001) for error in errors) >= 19
 
 
-def test_clusters_too_small_for_a_sample_are_found(duck):
-    points, truth = blobs([90_000, 20_000, 2000, 12, 5, 2], width=3, apart=400)
+def test_clusters_too_small_for_a_sample_are_found(duck, small_samples):
+    points, truth = blobs([20_000, 5000, 300, 12, 5, 2], width=3, apart=400)
     store(duck, "t", table(points))
     errors = [find_clusters(duck, "t", k=6, scale=False, seed=seed).quality.sse for seed in range(20)]
     assert sum(error == pytest.approx(error_of(points, truth), rel=0.001) for error in errors) >= 19
@@ -153,7 +153,7 @@ def test_a_vast_outlier_does_not_blur_the_rest(duck):
 
 
 @pytest.mark.parametrize("method", ["kmeans", "birch", "divisive"])
-def test_row_order_and_threads_do_not_matter(method):
+def test_row_order_and_threads_do_not_matter(method, small_samples):
     random = np.random.default_rng(1)
     points = np.column_stack([random.normal(size=260_000), random.integers(0, 5, 260_000)])
     results = []

@@ -1,7 +1,7 @@
 -- One row per member of the sample, with its values.
 SELECT
-    {{ fn.gather_list("cells.dimension") }} AS dimensions,
-    {{ fn.gather_list("cells.x") }} AS xs,
+    {{ fn.gather_all("cells.dimension") }} AS dimensions,
+    {{ fn.gather_all("cells.x") }} AS xs,
     min(drawn.copies) AS copies,
     min(drawn.importance) AS importance,
     min(drawn.ticket) AS ticket

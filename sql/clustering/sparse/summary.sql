@@ -13,9 +13,9 @@ FROM (
 LEFT JOIN (
     SELECT
         place,
-        {{ fn.gather_list("dimension") }} AS dimensions,
-        {{ fn.gather_list("total") }} AS totals,
-        {{ fn.gather_list("present") if is_unknown else 0 }} AS counts
+        {{ fn.gather_all("dimension") }} AS dimensions,
+        {{ fn.gather_all("total") }} AS totals,
+        {{ fn.gather_all("present") if is_unknown else 0 }} AS counts
     FROM (
         SELECT placed.place, cells.dimension, sum(placed.copies * cells.x) AS total, count(*) AS present
         FROM {{ cells }} AS cells

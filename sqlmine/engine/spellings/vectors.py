@@ -11,8 +11,6 @@ class VectorSpellings:
 
     # (values)
     vector = Spelling(duckdb="[{0}]", postgresql="ARRAY[{0}]", spark="array({0})")
-    # (value): aggregate into a list, in the same order as any other such list of the SELECT
-    gather_list = Spelling(duckdb="list({0})", postgresql="array_agg({0})", spark="collect_list({0})")
     # (vector, vector), neither with a NULL. Only where `has_vector_distance`.
     vector_distance = Spelling(duckdb="list_distance({0}, {1})")
     # (vector, constant_vectors): a list of its squared distance from each, NULL elements left out
@@ -36,8 +34,6 @@ class VectorSpellings:
     )
     # (list, value): where it first is, from 1
     place_of = Spelling("CAST(array_position({0}, {1}) AS INTEGER)")
-    # (list, place from 1)
-    element_at = Spelling("({0})[{1}]", spark="element_at({0}, CAST({1} AS INT))")
     # (alias of a relation): its row as one value, whatever its columns
     whole_row = Spelling("{0}", spark="struct({0}.*)")
     # (value from whole_row): in a SELECT list, those columns again
