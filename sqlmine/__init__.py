@@ -27,6 +27,7 @@ _HOMES = {
     "find_clusters": "clustering.clusters",
     "recommend_items": "recommend.recommending",
     "count_stream": "streams.counting",
+    "run_job": "jobs.running",
     "SqlmineError": "errors",
     "EngineError": "errors",
     "InputError": "errors",

@@ -38,3 +38,12 @@ class GuardError(SqlmineError):
     """A check or guard failed, so nothing was published."""
 
     exit_status = 4
+
+
+def explained(error: BaseException) -> tuple[str, int]:
+    """The message and exit status for our own errors, the machine's, and an interruption."""
+    if isinstance(error, SqlmineError):
+        return str(error), error.exit_status
+    if isinstance(error, OSError | MemoryError):
+        return without_secrets(str(error)) or "Out of memory. Try: --memory-limit", EngineError.exit_status
+    return "Interrupted.", 130

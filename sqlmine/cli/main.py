@@ -10,10 +10,9 @@ from typing import NoReturn
 import click
 
 from sqlmine.cli import commands
-from sqlmine.errors import SqlmineError, without_secrets
+from sqlmine.errors import SqlmineError, explained, without_secrets
 
 COMMANDS = sorted(module.name for module in pkgutil.iter_modules(commands.__path__))
-INTERRUPTED = 130
 
 
 class Commands(click.Group):
@@ -52,12 +51,8 @@ def main() -> NoReturn:
         shown = io.StringIO()
         error.show(shown)
         _fail(shown.getvalue().rstrip(), error.exit_code)
-    except (click.Abort, KeyboardInterrupt):
-        _fail("Interrupted.", INTERRUPTED)
-    except SqlmineError as error:
-        _fail(str(error), error.exit_status)
-    except (OSError, MemoryError) as error:
-        _fail(str(error) or "Out of memory. Try: --memory-limit", SqlmineError.exit_status)
+    except (click.Abort, KeyboardInterrupt, SqlmineError, OSError, MemoryError) as error:
+        _fail(*explained(error))
 
 
 def _fail(message: str, status: int) -> NoReturn:

@@ -46,6 +46,11 @@ class Database:
     def path(self) -> Path | None:
         return self.home.path
 
+    def cancel(self) -> None:
+        """From another thread, stop the statement that is running."""
+        for store in {self.home, self._local or self.home}:
+            store.cancel()
+
     def check_open(self) -> None:
         if self.is_closed:
             raise InputError(

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TextIO
 
+from sqlmine.engine.control import Control
 from sqlmine.errors import InputError
 
 HEADER = "-- The statements that sqlmine ran, each followed by its time and rows.\n\n"
@@ -22,6 +23,7 @@ class Statement:
 class SqlLog:
     def __init__(self, path: Path | None) -> None:
         self._file = _open_log(path) if path else None
+        self.control = Control()
         self.listeners: list[list[Statement]] = []  # each open run collects its own statements
 
     @contextmanager

@@ -1,5 +1,7 @@
 """A place where tables live: what sqlmine needs to read a source from it and publish a result to it."""
 
+import hashlib
+import tempfile
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -10,7 +12,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from sqlmine.engine.dialect import Dialect
 from sqlmine.engine.log import SqlLog, Statement
 from sqlmine.engine.values import Column, Literal, Name, Sql, Table
-from sqlmine.errors import InputError, SqlmineError
+from sqlmine.errors import GuardError, InputError, SqlmineError
 
 if TYPE_CHECKING:
     import pyarrow
@@ -86,6 +88,29 @@ class Store(ABC):
     def explain(self, error: Exception) -> SqlmineError | None:
         """The driver's error in our terms, or None if it is not the driver's."""
 
+    @abstractmethod
+    def cancel(self) -> None:
+        """From another thread, stop the statement that is running."""
+
+    @contextmanager
+    def exclusively(self, work: str) -> Iterator[None]:
+        """Refuse to do the same work twice at once. The system frees the lock of a killed process."""
+        from filelock import FileLock, Timeout
+
+        digest = hashlib.sha256(f"{self.address} {work}".encode()).hexdigest()[:16]
+        folder = self.path.absolute().parent if self.path else Path(tempfile.gettempdir())
+        try:
+            lock = FileLock(folder / f".sqlmine-{digest}.lock").acquire(timeout=0)
+        except Timeout:
+            raise overlapping(work) from None
+        with lock:
+            yield
+
+    @property
+    def address(self) -> str:
+        """Tells this database from others that the same machine can reach."""
+        return self.path.name if self.path else self.title
+
     def search_path(self) -> list[tuple[str, ...]]:
         return [self.default_schema()]
 
@@ -121,8 +146,13 @@ class Store(ABC):
     @contextmanager
     def running(self, sql: str) -> Iterator[Statement]:
         """Log the statement that the block runs, and explain its failure."""
-        with self.log.record(sql) as statement, self.explaining(sql):
-            yield statement
+        self.log.control.raise_if_stopped()
+        try:
+            with self.log.record(sql) as statement, self.explaining(sql):
+                yield statement
+        except (SqlmineError, KeyboardInterrupt):
+            self.log.control.raise_if_stopped()  # the cause, if it was cancelled
+            raise
 
     @contextmanager
     def explaining(self, sql: str = "") -> Iterator[None]:
@@ -148,3 +178,7 @@ def python_rows(rows: "pyarrow.Table | pyarrow.RecordBatchReader") -> Iterator[l
     for batch in rows.to_batches() if hasattr(rows, "to_batches") else rows:
         if batch.num_rows:
             yield list(zip(*(column.to_pylist() for column in batch.columns), strict=True))
+
+
+def overlapping(work: str) -> GuardError:
+    return GuardError(f"Another run of the {work} has not ended, so this one did nothing. Try again when it has.")

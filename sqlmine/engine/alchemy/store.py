@@ -47,6 +47,7 @@ class Foreign(Store):
         self.title = {"sqlite": "SQLite", "mysql": "MySQL", "mariadb": "MariaDB"}.get(engine.name, engine.name)
         self.dialect = ForeignDialect(engine)
         self._is_ours = is_ours
+        self._running: tuple[Any, int | None] | None = None  # the driver's connection, and MySQL's number for it
         database = engine.url.database
         is_file = engine.name == "sqlite" and database not in (None, "", ":memory:") and "uri" not in engine.url.query
         self.path = Path(str(database)) if is_file else None
@@ -69,18 +70,31 @@ class Foreign(Store):
         if self.engine.name == "sqlite":
             driver.set_progress_handler(lambda: 0, 100_000)  # Python handles signals only while it runs
         session = connection.scalar(sqlalchemy.func.connection_id()) if self.engine.name in publishing.MYSQL else None
+        self._running = driver, session
         try:
             yield
         except (KeyboardInterrupt, sqlalchemy.exc.OperationalError) as error:
             if not isinstance(error, KeyboardInterrupt) and str(error.orig) != "interrupted":
                 raise
-            if session:
-                with suppress(sqlalchemy.exc.DBAPIError), self.engine.connect() as other:
-                    other.exec_driver_sql(f"KILL {int(session)}")
+            with suppress(Exception):
+                self.cancel()
             raise KeyboardInterrupt from None
         finally:
+            self._running = None
             if self.engine.name == "sqlite" and not connection.invalidated:
                 driver.set_progress_handler(None, 0)
+
+    def cancel(self) -> None:
+        driver, session = self._running or (None, None)
+        if session:
+            with self.engine.connect() as other:
+                other.exec_driver_sql(f"KILL {int(session)}")
+        elif stop := getattr(driver, "interrupt", None) or getattr(driver, "cancel", None):
+            stop()
+
+    @property
+    def address(self) -> str:
+        return super().address if self.path else self.engine.url.set(password=None).render_as_string()
 
     def fetch(self, sql: str) -> list[Row]:
         with self.running(sql), self.connected() as connection:

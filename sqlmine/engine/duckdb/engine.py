@@ -230,6 +230,9 @@ class DuckDB(Engine):
                 self.fetch("RESET memory_limit")
             self._set({name: value for name, value in before.items() if self._setting(name) != value})
 
+    def cancel(self) -> None:
+        self.connection.interrupt()
+
     def explain(self, error: Exception) -> SqlmineError | None:
         return explain(error)
 

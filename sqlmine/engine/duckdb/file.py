@@ -63,6 +63,7 @@ class DuckDBFile(DuckDB):
         path = self.dialect.quote_literal(Literal(str(self.path)))
         deadline = time.monotonic() + patience
         while not self._is_attached:
+            self.log.control.raise_if_stopped()
             try:
                 self.fetch(f"ATTACH {path} AS {self._catalog} (TYPE duckdb, {mode})")
                 self._is_attached = True

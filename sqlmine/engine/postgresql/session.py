@@ -10,7 +10,7 @@ import sqlalchemy
 from sqlmine.engine.dialect import dialect_named
 from sqlmine.engine.log import SqlLog
 from sqlmine.engine.postgresql import types
-from sqlmine.engine.store import Row, Store, Stored
+from sqlmine.engine.store import Row, Store, Stored, overlapping
 from sqlmine.engine.templates import render
 from sqlmine.engine.urls import one_line
 from sqlmine.engine.values import Column, Literal, Name
@@ -95,6 +95,22 @@ class Session(Store):
 
     def search_path(self) -> list[tuple[str, ...]]:
         return [(schema,) for schema in self.fetch("SELECT current_schemas(false)")[0][0]]
+
+    def cancel(self) -> None:
+        self.connection.cancel_safe()
+
+    @contextmanager
+    def exclusively(self, work: str) -> Iterator[None]:
+        """An advisory lock, which holds across machines and ends with the connection."""
+        key = f"hashtextextended({self.dialect.quote_text(f'sqlmine {work}')}, 0)"
+        # The server takes a moment to notice that a killed holder is gone.
+        if not any(self.fetch(f"SELECT pg_sleep({wait}), pg_try_advisory_lock({key})")[0][1] for wait in (0, 1)):
+            raise overlapping(work)
+        try:
+            yield
+        finally:
+            with suppress(SqlmineError):
+                self.fetch(f"SELECT pg_advisory_unlock({key})")
 
     def explain(self, error: Exception) -> SqlmineError | None:
         if not isinstance(error, psycopg.Error):

@@ -46,23 +46,25 @@ class Spark(Engine):
     @contextmanager
     def running_job(self, sql: str) -> Iterator[Statement]:
         """Like `running`, and the cluster stops working on the statement if the block is interrupted."""
-        if self._is_remote:
-            tag, cancel, untag = self.spark.addTag, self.spark.interruptTag, self.spark.removeTag
-        else:  # a classic session's own tags are lost along with the interrupted call's JVM thread
-            context = self.spark.sparkContext
-            tag, cancel, untag = context.addJobTag, context.cancelJobsWithTag, context.removeJobTag  # type: ignore[assignment]
         with self.running(sql) as statement:
-            tag(self.token)
+            # A classic session's own tags are lost along with the interrupted call's JVM thread.
+            self.spark.addTag(self.token) if self._is_remote else self.spark.sparkContext.addJobTag(self.token)
             try:
                 yield statement
             except BaseException as error:
                 with suppress(Exception):
-                    cancel(self.token)
+                    self.cancel()
                 if isinstance(error.__cause__ or error.__context__, KeyboardInterrupt):
                     raise KeyboardInterrupt from None
                 raise
             finally:
-                untag(self.token)
+                self.spark.removeTag(self.token) if self._is_remote else self.spark.sparkContext.removeJobTag(self.token)
+
+    def cancel(self) -> None:
+        if self._is_remote:
+            self.spark.client.interrupt_tag(self.token)
+        else:
+            self.spark.sparkContext.cancelJobsWithTag(self.token)
 
     def fetch(self, sql: str) -> list[Row]:
         with self.running_job(sql) as statement:

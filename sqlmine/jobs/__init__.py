@@ -1,0 +1,1 @@
+"""Job files: several commands whose results are published together."""
