@@ -58,7 +58,7 @@ def read_job(path: Path, given: Parameters) -> Job:
             for key, value in written.items()
         }
         if not values.get("steps") or not all(isinstance(step, dict) for step in values["steps"]):
-            raise InputError('It has no steps. Begin each with [[steps]], and give it a command and a source.')
+            raise InputError("It has no steps. Begin each with [[steps]], and give it a command and a source.")
     steps: list[Step] = []
     for number, step in enumerate(values["steps"], start=1):
         with blaming(f"{path}, step {number}"):

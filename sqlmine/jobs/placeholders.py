@@ -59,16 +59,20 @@ def filled(text: str, parameters: Parameters) -> Value:
 
 
 def bound(sql: str, parameters: Parameters, dialect: Dialect) -> str:
-    """SQL with each :name or ${name} as a literal. The environment is not read: SQL is logged, and secrets must not be."""
+    """SQL with each :name or ${name} as a literal. Not from the environment: SQL is logged, and secrets are not."""
 
     def replacement(found: re.Match[str]) -> str:
         if found["inert"]:
             if found[0].startswith("'") and _PLACEHOLDER.search(found[0]):
-                raise InputError(f"A parameter is a whole value, and cannot be part of {found[0]}. Join text with concat().")
+                raise InputError(
+                    f"A parameter is a whole value, and cannot be part of {found[0]}. Join text with concat()."
+                )
             return found[0]
         name = found["quoted"] or found["braced"] or found["colon"]
         if name not in parameters:
-            raise InputError(f"The parameter {name} has no value.\nTry: --set {name}=VALUE, or a default under [parameters]")
+            raise InputError(
+                f"The parameter {name} has no value.\nTry: --set {name}=VALUE, or a default under [parameters]"
+            )
         value = parameters[name]
         return dialect.quote_literal(Literal(str(value) if found["quoted"] else value)).text
 

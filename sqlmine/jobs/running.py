@@ -93,7 +93,11 @@ def _run(db: Database, job: Job, history: History, seconds: float | None) -> Non
             current.seconds = current.seconds or time.perf_counter() - start
             _record_failure(db, history, current, error)
             raise
-    event("job_published", f"Published {len(stage.publications):,} tables.", tables=[str(p.name) for p in stage.publications])
+    event(
+        "job_published",
+        f"Published {len(stage.publications):,} tables.",
+        tables=[str(p.name) for p in stage.publications],
+    )
 
 
 def _publish(db: Database, history: History, publications: list[Publication]) -> None:

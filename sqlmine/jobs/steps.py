@@ -100,7 +100,9 @@ class Stage:
         identity = json.dumps([self._job.name, step.name, self._job.parameters, asked], default=str, sort_keys=True)
         run_key = Literal(hashlib.sha256(identity.encode()).hexdigest()[:16])
         with start_run(result.engine) as run:
-            table = run.finish("jobs/stamped", result=result.table, run_id=Literal(self._history.run_id), run_key=run_key)
+            table = run.finish(
+                "jobs/stamped", result=result.table, run_id=Literal(self._history.run_id), run_key=run_key
+            )
             run.keep(table)
         return publication._replace(table=table, replace=False, append=True, clearing=(Name("run_key"), run_key))
 
@@ -128,7 +130,9 @@ class Stage:
             if (result := self._tables.get(_key(Name.parse(value)))) is not None:
                 return result
         if key in (*SOURCE_KEYS, *SQL_KEYS):
-            named = re.findall(r"(?:^|\bfrom\s+|\bjoin\s+)([\w.\"`]+)" if key in SOURCE_KEYS else r"\bfrom\s+([\w.\"`]+)", value, re.I)
+            named = re.findall(
+                r"(?:^|\bfrom\s+|\bjoin\s+)([\w.\"`]+)" if key in SOURCE_KEYS else r"\bfrom\s+([\w.\"`]+)", value, re.I
+            )
             if stale := [name for name in named if _key(Name.parse(name)) in self._tables and not Path(name).exists()]:
                 raise InputError(
                     f"{stale[0]} is not published until the job ends, so this would read its old rows. Name it alone "
@@ -152,7 +156,11 @@ class Stage:
 
 def _guard(values: dict[str, Any], record: StepRecord) -> None:
     rows, source_rows = record.result_rows or 0, record.source_rows or 0
-    for guard, count, what in [("min_source_rows", source_rows, "source"), ("min_rows", rows, "result"), ("max_rows", rows, "result")]:
+    for guard, count, what in [
+        ("min_source_rows", source_rows, "source"),
+        ("min_rows", rows, "result"),
+        ("max_rows", rows, "result"),
+    ]:
         if guard in values and (count > values[guard] if guard == "max_rows" else count < values[guard]):
             raise GuardError(f"The {what} has {count:,} rows, and {guard} is {values[guard]:,}. Nothing was published.")
 

@@ -58,7 +58,9 @@ class Spark(Engine):
                     raise KeyboardInterrupt from None
                 raise
             finally:
-                self.spark.removeTag(self.token) if self._is_remote else self.spark.sparkContext.removeJobTag(self.token)
+                self.spark.removeTag(self.token) if self._is_remote else self.spark.sparkContext.removeJobTag(
+                    self.token
+                )
 
     def cancel(self) -> None:
         if self._is_remote:
