@@ -1,6 +1,7 @@
 """What a delimited file's first lines say: its separator, any title, and whether it has a header."""
 
 import itertools
+import os
 import re
 from collections import Counter
 from dataclasses import dataclass, field
@@ -83,6 +84,19 @@ def find_header(head: Head, options: FileOptions, expected: Expected) -> None:
         head.names = options.names or _distinct_names([""] * width)
 
 
+def total_row(head: Head) -> list[str] | None:
+    """The cells of a last row that sums the others: it begins with "Total", and is unlike the rows of data."""
+    with head.file.path.open("rb") as content:
+        content.seek(max(0, content.seek(0, os.SEEK_END) - 4096))
+        tail = content.read().decode(errors="replace").splitlines()[1:]
+    last = next((row for line in reversed(tail) for row in records([line], head.separator) if row.filled), None)
+    if last is None or not re.fullmatch(r"(grand )?totals?:?|sum(me)?:?", folded(last.cells[0])):
+        return None
+    above = [row.cells[0] for row in head.rows if row.cells and row.cells != last.cells]
+    is_unlike = last.filled < len(head.names) or _are_quantities(above)
+    return last.cells if is_unlike and last.cells[0] not in above else None
+
+
 def first_lines(file: PlainFile, count: int = 4) -> str:
     """For a message."""
     lines = itertools.islice(filter(str.strip, lines_of(file)), count)
@@ -113,7 +127,7 @@ def _separator(lines: list[str], file: PlainFile, expected: Expected) -> str:
 
     scores = {separator: score(separator) for separator in _SEPARATORS}
     best, suffix = max(scores, key=scores.__getitem__), suffix_of(file.source)
-    if scores[best] > 0.3:
+    if scores[best] > 0.3 and not (best == "\t" and suffix == ".dat" and score(" ") > scores[best]):
         return best
     words = [word for line in lines[1:] for word in line.split()]
     are_numbers = sum(bool(_QUANTITY.fullmatch(word)) for word in words) > 0.9 * len(words)
@@ -157,8 +171,9 @@ def _is_header(head: Head, first: Record, body: list[Record], options: FileOptio
     if expected.header or (expected.names and cells >= set(map(folded, expected.names))):
         return True
     columns = _columns(first, [row for row in body if row.cells != first.cells])
-    if len(columns) > 1 and all(_are_flags(values) for _, values in columns[1:]):
-        return not _are_flags([cell for cell, _ in columns[1:]])
+    flagged = [cell for cell, values in columns if values and _are_flags(values)]
+    if len(flagged) >= max(2, len(columns) - 1) and sum(_are_flags([cell]) for cell in flagged) * 2 < len(flagged):
+        return True  # one-hot, even if the items are numbers
     numbers = [cell for cell, values in columns if _are_quantities(values)]
     if any(not _QUANTITY.fullmatch(cell) and folded(cell) not in MISSING_MARKS for cell in numbers if cell):
         # A code such as 85123A above numbers is still data, if the rest of its row is.
