@@ -108,7 +108,9 @@ def feature_value(dialect: Dialect, column: Column, holds: Holds) -> Sql:
     return number if column.kind is Kind.INTEGER else Sql(f"CASE WHEN {dialect.is_finite(number)} THEN {number} END")
 
 
-def find_identifiers(run: Run, rows: Sql, features: Sequence[Feature]) -> list[Identifier]:
+def find_identifiers(
+    run: Run, rows: Sql, features: Sequence[Feature], fewest_rows: int = FEWEST_ROWS_FOR_AN_ID
+) -> list[Identifier]:
     """Running numbers, and text that is nearly all distinct. A measurement without repeats is neither."""
     integers = [f for f in features if f.column.kind is Kind.INTEGER and f.input.holds is Holds.NUMBER]
     suspects = [f for f in features if f.input.holds is Holds.CATEGORY]
@@ -119,7 +121,7 @@ def find_identifiers(run: Run, rows: Sql, features: Sequence[Feature]) -> list[I
         span = high - low + 1 if present else 0
         if present and span >= NEARLY_ALL * present and (NEARLY_ALL * span <= present or _is_named_as_id(feature)):
             suspects.append(feature)
-    if count < FEWEST_ROWS_FOR_AN_ID or not suspects:
+    if count < fewest_rows or not suspects:
         return []
     columns, one_in = [f.column for f in suspects], max(1, count // COUNTED_VALUES)
     variety = run.fetch_one("sources/feature_variety", rows=rows, columns=columns, one_in=one_in)
@@ -128,7 +130,7 @@ def find_identifiers(run: Run, rows: Sql, features: Sequence[Feature]) -> list[I
         if feature in integers
         else Identifier(feature, "has a different value in nearly every row", True)
         for feature, present, distinct in zip(suspects, variety[::2], variety[1::2], strict=True)
-        if present >= FEWEST_ROWS_FOR_AN_ID and distinct >= NEARLY_ALL * present
+        if present >= fewest_rows and distinct >= NEARLY_ALL * present
     ]
 
 
