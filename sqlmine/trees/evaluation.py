@@ -58,7 +58,7 @@ def evaluate(model: Model, tested: Examples, trained: Examples, usual: Label, po
     """`usual` is the best single answer for the rows that the model learned from."""
     run, target = tested.run, tested.target
     names = ["y", *["w"] * tested.is_weighted, *["g"] * bool(tested.group)]
-    inputs = {feature.name: feature.column for feature in tested.features}
+    inputs = {feature.name: feature.column for feature in (*tested.features, *filter(None, [tested.document]))}
     scored = model.score(run, tested.rows, [Column(name, Kind.OTHER, "") for name in names], inputs).rows
     context = {"scored": scored, "w": Sql("w" if tested.is_weighted else "1"), "has_group": bool(tested.group)}
     if target.classes:

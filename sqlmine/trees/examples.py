@@ -151,7 +151,6 @@ def _gather_documents(run: Run, read: Features, target: str) -> Features:
         document=document.column,
         word=words.column,
         others=list(read.others.values()),
-        is_labelled=True,
     )
     if mixed := run.fetch("trees/bayes/mixed_documents", documents=table, document=document.column):
         raise InputError(

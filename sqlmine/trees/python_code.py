@@ -1,5 +1,6 @@
 """What every model's exported Python shares: reading a row's values just as the engines do."""
 
+import re
 from collections.abc import Iterable
 
 from sqlmine.engine.spellings.text import word_pattern
@@ -41,6 +42,12 @@ def words(value):
 '''
     % word_pattern(r"\U%08X"),
 }
+_SINCE_1970 = """
+def since_1970(moment):
+    if isinstance(moment, datetime.datetime):
+        return float((moment - datetime.datetime(1970, 1, 1)) // datetime.timedelta(microseconds=1))
+    return moment and float((moment - datetime.date(1970, 1, 1)).days)
+"""
 _MISSING = r"""
 def is_missing(value):
     if isinstance(value, str):
@@ -54,10 +61,17 @@ def module(title: str, inputs: Iterable[Input], body: str) -> str:
     holds = {feature.holds for feature in inputs}
     holds |= {Holds.TIMESTAMP} if Holds.DATE in holds else set()
     readers = [reader for held, reader in _READERS.items() if held in holds]
-    code = "\n".join([f"\n{body}\n", *readers, _MISSING])
-    imports = "".join(f"import {name}\n" for name in ("datetime", "math", "re") if f" {name}." in code)
+    code = "\n".join([f"\n{body}\n", *readers, *[_SINCE_1970] * ("since_1970(" in body), _MISSING])
+    imports = "".join(f"import {name}\n" for name in ("datetime", "math", "re") if re.search(rf"\b{name}\.", code))
     return f'"""{title}, written by sqlmine. predict takes a mapping from column names to values."""\n\n{imports}\n{code}'
 
 
 def reading(feature: Input) -> str:
     return f"{feature.holds.value}(row[{feature.name!r}])"
+
+
+def reading_number(feature: Input) -> str:
+    """A number as it is, and a time as the days or microseconds since 1970."""
+    if feature.holds is Holds.NUMBER:
+        return reading(feature)
+    return f"since_1970({reading(feature)})"

@@ -1,0 +1,15 @@
+-- One row per example that has every number: those numbers and the target, centred, and its categories.
+SELECT *
+FROM (
+    SELECT
+        {{ w }} AS w
+{% for value, centre in numbers %}
+        , {{ value }} - {{ centre }} AS x{{ loop.index0 }}
+{% endfor %}
+{% for value in categories %}
+        , {{ value }} AS c{{ loop.index0 }}
+{% endfor %}
+    FROM {{ rows }} AS examples
+    {{ fn.once() }}
+) AS centred
+WHERE {{ range(numbers | length) | each("x%s IS NOT NULL") | join(" AND ") }}

@@ -1,0 +1,53 @@
+"""Solve the normal equations, leaving out each term that follows from those before it."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from sqlmine.trees.transfer import Floats
+
+COLLINEAR = 1e-11  # the share of a term's variance that the earlier terms must leave unexplained
+
+
+class Solution(NamedTuple):
+    """By term, after the intercept. A term that was left out has 0 for both."""
+
+    coefficients: Floats
+    errors: Floats  # standard errors; NaN if no freedom is left
+    follows: dict[int, list[int]]  # each term that was left out, and those that it is a sum of
+    freedom: float
+    r_squared: float | None
+    spreads: Floats  # by term, the root of its sum of squares
+
+
+def solve(products: Floats, centres: Floats, cases: float) -> Solution:
+    """`products` are of 1, the terms and lastly the target, each less its entry in `centres`."""
+    weight, sums = products[0, 0], products[0, 1:]
+    means = sums / weight + centres
+    spread = products[1:, 1:] - np.outer(sums, sums) / weight
+    varies = np.diag(spread) > 1e-12 * np.diag(products)[1:]
+    scale = np.sqrt(np.where(varies, np.diag(spread), 1))
+    correlation = spread / np.outer(scale, scale) * np.outer(varies, varies)
+
+    # The inverse of the Cholesky factor, a row at a time, so that each term is tested against the kept ones.
+    terms = len(means) - 1
+    inverse, follows = np.zeros((terms, terms)), {}
+    for term in range(terms):
+        known = inverse[:term, :term]
+        along = known @ correlation[:term, term]
+        made_of, rest = along @ known, correlation[term, term] - along @ along
+        if rest > COLLINEAR * (1 + made_of @ made_of):
+            inverse[term, : term + 1] = np.append(-made_of, 1) / np.sqrt(rest)
+        else:
+            follows[term] = np.flatnonzero(np.abs(made_of) > 1e-6).tolist()
+
+    along = inverse @ correlation[:terms, terms]
+    unexplained = max(correlation[terms, terms] - along @ along, 0.0)
+    freedom = cases - 1 - terms + len(follows)
+    variance = unexplained * scale[-1] ** 2 / freedom if freedom > 0 else np.nan
+    inverse /= scale[:-1]
+    slopes = along @ inverse * scale[-1]
+    variances = np.append(1 / weight + np.sum((inverse @ means[:-1]) ** 2), np.sum(inverse**2, axis=0))
+    coefficients = np.append(means[-1] - slopes @ means[:-1], slopes)
+    r_squared = float(1 - unexplained) if varies[-1] else None
+    return Solution(coefficients, np.sqrt(variance * variances), follows, freedom, r_squared, scale[:-1])
