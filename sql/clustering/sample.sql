@@ -1,7 +1,7 @@
 -- One row per distinct point of a sample. A point is drawn by a hash of its values, so never by its place
 -- in the table. With `emphasis`, it is drawn the more readily if it is far from its centre or in a small cluster.
 {% if emphasis %}
-{% set rarity = fn.element_at(fn.vector(emphasis.rarities), "CAST(place AS INTEGER)") %}
+{% set rarity = fn.element_at(fn.list_of(emphasis.rarities), "CAST(place AS INTEGER)") %}
 {% set importance = "(1 + distance / %s + %s) / 3" % (emphasis.usual_distance, rarity) %}
 {% else %}
 {% set importance = fn.as_float(1) %}

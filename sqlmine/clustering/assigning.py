@@ -44,9 +44,9 @@ def printed(dialect: Dialect, targets: Targets) -> str:
     if targets.encoding.layout is Layout.COLUMNS:
         placed = _dense(dialect, targets, SOURCE, [(WHOLE_ROW, dialect.whole_row("source_row"))], inputs)
         context = {"placed": placed, "kept": [(WHOLE_ROW, None)], "numbers": targets.numbers}
-        return header + render("clustering/dense/scored", dialect, context) + "\n"
+        return header + render("clustering/dense/scored", dialect, context) + ";\n"
     script = Script(dialect, SOURCE.text)
-    return header + script.query(_sparse(script, targets, SOURCE, [], inputs), [])
+    return header + script.query(_sparse(script, targets, SOURCE, [], inputs), []).rstrip() + ";\n"
 
 
 def _dense(

@@ -35,14 +35,14 @@ class Coordinates:
         return [POINT] if self.is_list else [Sql(f"scaled_{number}") for number in range(1, len(self.gaps) + 1)]
 
     def points(self, rows: Sql, values: Sequence[Sql], kept: Sequence[tuple[Sql, object]] = ()) -> Sql:
-        values = [self.dialect.vector(values)] if self.is_list else values
+        values = [self.dialect.list_of(values)] if self.is_list else values
         columns = [*kept, *zip(self.names, values, strict=True)]
         return nested(self.dialect, "columns", rows=rows, columns=columns, is_costly=True)
 
     def nearest(self, points: Sql, centres: Floats, kept: Sequence[Sql]) -> Sql:
         """The `kept` columns, the `place` of the nearest centre from 1, and the squared `distance`."""
         fn, rows = self.dialect, centres.tolist()
-        point = POINT if self.is_list else fn.vector(self.names)
+        point = POINT if self.is_list else fn.list_of(self.names)
         if len(rows) <= MOST_CENTRE_COLUMNS:
             if fn.has_vector_distance and not any(self.gaps):
                 vectors = [fn.constant_vector(row) for row in rows]

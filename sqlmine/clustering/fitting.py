@@ -13,7 +13,7 @@ from sqlmine.clustering.hierarchy import Hierarchy, grow_hierarchy, is_small
 from sqlmine.clustering.linkage import cut
 from sqlmine.clustering.lloyd import converge, too_few_points
 from sqlmine.clustering.model import ClusterModel, Round
-from sqlmine.clustering.plan import MOST_CLUSTERS, USUAL_ROUNDS, USUAL_TOLERANCE, Plan
+from sqlmine.clustering.plan import MOST_CLUSTERS, Plan
 from sqlmine.clustering.points import Floats, Points, Summary
 from sqlmine.clustering.profiles import profile
 from sqlmine.clustering.quality import for_silhouette, judge
@@ -99,8 +99,7 @@ def _fit_centres(
     if plan.method == "birch":
         space.check_room(plan.small_clusters)
     start, first = space.fit(find_centres) if init is None else (init, None)
-    tolerance = plan.tolerance if plan.tolerance is not None else 0 if space.sample.is_complete else USUAL_TOLERANCE
-    max_rounds = USUAL_ROUNDS[plan.method] if plan.max_rounds is None else plan.max_rounds
+    max_rounds, tolerance = plan.stopping(is_sampled=not space.sample.is_complete)
     centres, summary, stop = converge(space, start, max_rounds, tolerance, first, record, may_hurry=init is None)
 
     is_numbered = init is not None and like is None

@@ -14,7 +14,7 @@ AUTO = range(2, 21)
 MOST_CLUSTERS = 1000
 MOST_TRIALS = 100
 USUAL_LEAVES = 256
-USUAL_ROUNDS = {"kmeans": 100, "birch": 1}
+USUAL_ROUNDS = 100
 USUAL_TOLERANCE = 5e-5
 
 Ks = int | str | Iterable[int]
@@ -51,6 +51,15 @@ class Plan:
     def check_method(self, flag: str, value: object, methods: tuple[str, ...]) -> None:
         if value is not None and self.method not in methods:
             raise InputError(f"{flag} does not apply to --method {self.method}.\nTry: --method {methods[0]}")
+
+    def stopping(self, is_sampled: bool) -> tuple[int, float]:
+        """The most rounds, and the tolerance. Only where a pass is costly is it worth stopping short."""
+        rounds = 1 if is_sampled and self.method == "birch" else USUAL_ROUNDS
+        tolerance = USUAL_TOLERANCE if is_sampled else 0
+        return (
+            rounds if self.max_rounds is None else self.max_rounds,
+            tolerance if self.tolerance is None else self.tolerance,
+        )
 
     @property
     def is_hierarchy(self) -> bool:

@@ -57,7 +57,7 @@ class Clusters(Result):
         self, db: Database, run: Run, origin: Origin, form: Form, model: ClusterModel | None, sample: Points | None
     ) -> None:
         table = constants(run, "clusters", cluster_columns(model, *form), is_result=True)
-        order = [Sql("cluster"), run.dialect.exact_text("feature")] if form.long else [Sql("cluster")]
+        order = [Sql("cluster"), Sql("feature")] if form.long else [Sql("cluster")]
         rows = sum(profile.size for profile in model.clusters) if model else 0
         super().__init__(db, run, table, order=order, origin=origin, source_rows=rows)
         self.form, self._model = form, model

@@ -57,7 +57,7 @@ def labels(db, source, clusters, by="id"):
 def labels_from_sql(db, name, clusters, by="id"):
     """The same, from the query that `show` prints."""
     with start_run(db.miner) as run:
-        query = sqlmine.show_model(clusters, format="sql", dialect=run.dialect.name)
+        query = sqlmine.show_model(clusters, format="sql", dialect=run.dialect.name).rstrip(";\n")
         found = run.engine.fetch(
             f"WITH source AS (SELECT * FROM {name}) SELECT {by}, cluster FROM (\n{query}) AS scored"
         )

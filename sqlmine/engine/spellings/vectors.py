@@ -9,8 +9,6 @@ class VectorSpellings:
 
     name: str
 
-    # (values)
-    vector = Spelling(duckdb="[{0}]", postgresql="ARRAY[{0}]", spark="array({0})")
     # (vector, vector), neither with a NULL. Only where `has_vector_distance`.
     vector_distance = Spelling(duckdb="list_distance({0}, {1})")
     # (vector, constant_vectors): a list of its squared distance from each, NULL elements left out
