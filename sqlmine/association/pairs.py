@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from sqlmine.association.bitmaps import item_bitmap_cost, item_bitmaps, item_counter
 from sqlmine.association.encoding import Encoded
+from sqlmine.engine.dialect import Dialect
 from sqlmine.engine.engine import Hint
 from sqlmine.engine.run import Steps
 from sqlmine.engine.values import Column, Sql, Table
@@ -89,12 +90,14 @@ def pairs_by_bitmaps(encoded: Encoded, min_count: int) -> Pairs:
 
 
 def cheapest_method(encoded: Encoded, min_count: int) -> str:
-    """Bitmaps for few items; counters while they fit an array or few are touched; else buckets, if most stay light."""
     width, visits, dialect = encoded.width, encoded.pair_visits, encoded.lines.run.dialect
-    if visits < FEW_PAIRS:
-        return "counters"
-    if item_bitmap_cost(encoded, width**2 / 2) < visits * dialect.words_per_bit_set / 4:
+    if visits >= FEW_PAIRS and item_bitmap_cost(encoded, width**2 / 2) < visits * dialect.words_per_bit_set / 4:
         return "bitmaps"
-    if width**2 < ARRAY_CELLS or not dialect.has_counter_arrays:
+    return method_for(dialect, width, visits, min_count)
+
+
+def method_for(dialect: Dialect, width: int, visits: int, min_count: int) -> str:
+    """Counters while they fit an array or few are touched; else buckets, if most of those stay light."""
+    if visits < FEW_PAIRS or width**2 < ARRAY_CELLS or not dialect.has_counter_arrays:
         return "counters"
     return "buckets" if visits / (width * slots_for(width, visits)) < min_count else "counters"

@@ -74,7 +74,9 @@ def test_formulas_are_neutralised_in_a_csv_file_and_restored(duck, tmp_path, cap
 def test_control_characters_do_not_reach_a_terminal(write):
     screen, terminal = pty.openpty()
     path = write("basket,item\n1,a\x1b[31mb\n")
-    subprocess.run(command_line("itemsets", path, "--min-count", 1, "--long", "--out", "-"), stdout=terminal, check=True)
+    subprocess.run(
+        command_line("itemsets", path, "--min-count", 1, "--long", "--out", "-"), stdout=terminal, check=True
+    )
     shown = os.read(screen, 4096)
     os.close(screen), os.close(terminal)
     assert rb"a\x1b[31mb" in shown

@@ -1,0 +1,2 @@
+-- One row per item, as association numbers them.
+SELECT i AS id, item FROM {{ items }}

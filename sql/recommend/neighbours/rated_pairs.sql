@@ -1,0 +1,6 @@
+-- One row per pair of items that enough users rated, if they agreed on the whole.
+SELECT b.i AS parent, a.i AS item, sum(a.weight * b.weight) AS baskets
+FROM {{ history }} AS a
+JOIN {{ history }} AS b ON b.u = a.u AND a.i < b.i
+GROUP BY a.i, b.i
+HAVING count(*) >= {{ min_count }} AND sum(a.weight * b.weight) > 0

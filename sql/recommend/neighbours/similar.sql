@@ -1,0 +1,20 @@
+-- One row per item and one of its nearest neighbours, with their shrunk cosine in millionths.
+SELECT source, target, CAST(floor(1000000 * similarity * freshness) AS BIGINT) + 1 AS similarity
+FROM (
+    SELECT
+        scored.*,
+        row_number() OVER (PARTITION BY {{ nearest_to }} ORDER BY similarity DESC, source, target) AS place
+    FROM (
+        SELECT
+            pairs.source, pairs.target, target.freshness,
+            pairs.together / (source.as_source * target.as_target + {{ shrinkage }}) AS similarity
+        FROM (
+            SELECT parent AS source, item AS target, {{ fn.as_float("baskets") }} AS together FROM {{ pairs }}
+            UNION ALL
+            SELECT item, parent, {{ fn.as_float("baskets") }} FROM {{ pairs }}
+        ) AS pairs
+        JOIN {{ norms }} AS source ON source.i = pairs.source
+        JOIN {{ norms }} AS target ON target.i = pairs.target
+    ) AS scored
+) AS ranked
+WHERE place <= {{ neighbours }}

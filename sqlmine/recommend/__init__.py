@@ -1,0 +1,1 @@
+"""Recommendations from ratings or purchases."""
