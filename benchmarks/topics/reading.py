@@ -80,9 +80,8 @@ def peer_load(path):
 
 def profile(path, memory=None):
     """The columns alone, without the baskets, which SUMMARIZE knows nothing of."""
-    with silent(path, read_only=True) as connection:
-        with sqlmine.connect(connection, memory_limit=memory) as db, timed() as timing:
-            timing.answer = sqlmine.profile_data(db, "orders", no_baskets=True).source_rows
+    with sqlmine.connect(path, memory_limit=memory) as db, timed() as timing:
+        timing.answer = sqlmine.profile_data(db, "orders", no_baskets=True).source_rows
     return timing
 
 
