@@ -5,7 +5,7 @@ import re
 
 def without_secrets(text: str) -> str:
     """The text with the password of any URL or connection string in it hidden."""
-    text = re.sub(r"(://[^\s:/@]*:)\S*@", r"\1***@", text)
+    text = re.sub(r"(/[^\s:/@]*:)\S*@", r"\1***@", text)
     return re.sub(r"(?i)\b(password|pwd|token)=[^\s&;]+", r"\1=***", text)
 
 

@@ -10,7 +10,7 @@ FROM (
 {% if roots or excluded %}
         CASE
     {% if excluded %}
-            WHEN {{ fn.exact_text("lines.item") }} IN ({{ excluded }}) THEN 0
+            WHEN {{ fn.label("lines.item", item_kind) }} IN ({{ excluded }}) THEN 0
     {% endif %}
     {% if roots %}
             WHEN count(*) < roots.min_count THEN 0

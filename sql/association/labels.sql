@@ -2,15 +2,15 @@
 SELECT
     items.id,
 {% if with_digests %}
-    {{ fn.digest(fn.as_text("items.item"), 1) }} AS left_digest,
-    {{ fn.digest(fn.as_text("items.item"), 15) }} AS right_digest,
+    {{ fn.digest(fn.label("items.item", item_kind), 1) }} AS left_digest,
+    {{ fn.digest(fn.label("items.item", item_kind), 15) }} AS right_digest,
 {% endif %}
 {% if names %}
-    coalesce(names.name, {{ fn.exact_text("items.item") }}) AS name,
+    coalesce(names.name, {{ fn.label("items.item", item_kind) }}) AS name,
 {% endif %}
     items.item
 FROM {{ items }} AS items
 {% if names %}
-LEFT JOIN {{ names }} AS names ON names.code = {{ fn.exact_text("items.item") }}
+LEFT JOIN {{ names }} AS names ON names.code = {{ fn.label("items.item", item_kind) }}
 {% endif %}
 WHERE items.id IN (SELECT item FROM {{ level_1 }})

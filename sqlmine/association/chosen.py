@@ -2,7 +2,8 @@
 
 import difflib
 import logging
-from collections.abc import Sequence
+import re
+from collections.abc import Iterable, Sequence
 
 from sqlmine.engine.run import Run
 from sqlmine.engine.values import Literal, Sql, Table
@@ -17,7 +18,7 @@ SUGGESTED_FROM = 5000  # the commonest items
 def as_texts(items: Items | None) -> list[str]:
     if items is None:
         return []
-    return [str(item) for item in (items if isinstance(items, list | tuple | set | frozenset) else [items])]
+    return [str(item) for item in (items if isinstance(items, Iterable) and not isinstance(items, str) else [items])]
 
 
 def resolve(run: Run, items: Table, typed: Items | None, flag: str, *, must_exist: bool = True) -> list[Literal]:
@@ -25,7 +26,8 @@ def resolve(run: Run, items: Table, typed: Items | None, flag: str, *, must_exis
     texts = as_texts(typed)
     if not texts:
         return []
-    spellings = {part.strip() for text in texts for part in (text, *text.split(","))} | set(texts)
+    spellings = {_folded(part) for text in texts for part in (text, *text.split(","))}
+    spellings |= {part.strip() for text in texts for part in (text, *text.split(","))} | set(texts)
     rows = run.fetch(
         "association/scope/matching",
         items=items,
@@ -35,7 +37,7 @@ def resolve(run: Run, items: Table, typed: Items | None, flag: str, *, must_exis
     present = {text for (text,) in rows}
 
     def match(text: str) -> str | None:
-        alike = [item for item in present if item.lower() == text.strip().lower()]
+        alike = [item for item in present if _folded(item) == _folded(text)]
         return text if text in present else alike[0] if len(alike) == 1 else None
 
     found: dict[str, None] = {}
@@ -55,6 +57,11 @@ def resolve(run: Run, items: Table, typed: Items | None, flag: str, *, must_exis
 def chosen_items(run: Run, items: Table, texts: list[Literal]) -> Sql:
     """A relation of id and item."""
     return run.view("association/scope/chosen", items=items, texts=texts)
+
+
+def _folded(text: str) -> str:
+    """Without letter case, surrounding space, or the zeros that end a decimal."""
+    return re.sub(r"^(-?\d+)(?:\.0+|(\.\d*?)0+)$", r"\1\2", text.strip().lower())
 
 
 def _no_such_item(run: Run, items: Table, text: str, flag: str) -> InputError:

@@ -1,5 +1,7 @@
 """The campaign list: who has a rule's left side and lacks its right."""
 
+import logging
+
 from sqlmine.association import lookups
 from sqlmine.association.chosen import Items
 from sqlmine.association.scope import Scope, Universe, open_universe
@@ -11,6 +13,8 @@ from sqlmine.results.origin import Origin
 from sqlmine.results.result import Result
 from sqlmine.sources.baskets import Baskets, Carried
 from sqlmine.sources.rows import Rows
+
+log = logging.getLogger("sqlmine")
 
 MOST_MATCHES = 1_000_000_000  # of a rule's item with a basket or customer that has it
 
@@ -46,10 +50,16 @@ def find_gaps(
             rule_items, saved = _saved_rule_items(universe, rules)
             origin |= saved
         unit = [lines.carried["customer"]] if customer else lines.key
-        names = [Name(name) for name in ([customer] if customer else lines.key_names)]
+        typed = [customer] if customer else lines.key_names
+        names = [Name(f"{name}_key" if name.lower() in ("baskets", "rule_id") else name) for name in typed]
         owned = run.store(
             "association/questions/owned", lines=lines.sql, key=lines.key, unit=unit, rule_items=rule_items
         )
+        unknown, example = run.fetch_one("association/questions/unknown_items", rule_items=rule_items, owned=owned)
+        if unknown and lines.baskets:
+            if "=" in example and taxonomy is None and not baskets.wanted.layout:
+                raise InputError(f'The rules name "{example}", which no basket holds.\nTry: the --taxonomy that they were mined with')
+            log.warning(f'No basket holds {unknown:,} of the items in the rules, such as "{example}".')
         (matches,) = run.fetch_one("association/questions/matches", owned=owned, rule_items=rule_items)
         if matches > MOST_MATCHES:
             raise LimitError(
@@ -72,19 +82,20 @@ def find_gaps(
 
 def _saved_rule_items(universe: Universe, rules: object) -> tuple[Table, Origin]:
     """A table of rule_id, side and item, as text."""
-    is_long = False
 
     def pick(rows: Rows) -> dict[str, Column]:
-        nonlocal is_long
-        is_long = any(column.name == "side" for column in rows.columns)
-        wanted = ("rule_id", "side", "item") if is_long else ("rule_id", "antecedent", "consequent")
-        picked = {name: rows.column(name, "--rules") for name in wanted}
-        if not is_long and picked["antecedent"].kind is not Kind.LIST:
-            raise InputError(f"The rules in {rows.origin.title} hold their items as text. Save them with --long.")
-        return picked
+        names = [column.name for column in rows.columns]
+        first = rows.columns.index(rows.column("rule_id", "--rules"))
+        if segments := [name for name in names[:first] if name not in ("run_id", "run_key")]:
+            raise InputError(
+                f"These rules hold for one {segments[0]} each. Take one at a time: choose its lines with --where, and "
+                f'its rules with --rules "SELECT rule_id, antecedent, consequent FROM … WHERE {segments[0]} = …"'
+            )
+        wanted = ("rule_id", "side", "item") if "side" in names else ("rule_id", "antecedent", "consequent")
+        return {name: rows.column(name, "--rules") for name in wanted}
 
     run = universe.run
-    table, origin = lookups.read_lookup(
-        universe.db, run, rules.to_arrow() if isinstance(rules, Result) else rules, pick
-    )
-    return run.store("association/questions/rule_items", rules=table, is_long=is_long), origin
+    table, origin = lookups.read_lookup(universe.db, run, rules, pick)
+    last = run.describe(table)[-1]
+    context = {"is_long": last.name == "item", "is_json": last.kind is Kind.TEXT, "kind": last.element or last.kind}
+    return run.store("association/questions/rule_items", rules=table, **context), origin

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from sqlmine.association import significance
 from sqlmine.association.evidence import evidence_columns, with_evidence
 from sqlmine.association.lattice import Lattice
+from sqlmine.association.measures import measure_names
 from sqlmine.association.mined import Shape
 from sqlmine.association.mining import Mining
 from sqlmine.association.redundancy import not_redundant
@@ -15,7 +16,6 @@ from sqlmine.association.rule_steps import (
     RuleSearch,
     confident_rules,
     counted_rules,
-    measure_names,
     rule_context,
     rule_shape,
 )
@@ -24,9 +24,9 @@ from sqlmine.association.significance import SIGNIFICANT, Families, Testing
 from sqlmine.association.tally import Tally
 from sqlmine.association.thresholds import Search, check_choice
 from sqlmine.engine.values import Sql, Table
+from sqlmine.errors import InputError
 
 LEADING_RULES = 100
-GROUPS = {"confidence_interval": ["confidence_low", "confidence_high"], "fisher": ["fisher_p"]}
 
 
 class Verdict(NamedTuple):
@@ -64,6 +64,8 @@ class Selection:
 
     def shape(self, universe: Universe) -> Shape:
         columns = self.columns(universe)
+        if self.by not in columns and (flag := {"customers": "--customer", "revenue": "--value"}.get(self.by)):
+            raise InputError(f"--by {self.by} needs the column that it comes from.\nTry: {flag} COLUMN")
         check_choice(
             self.by, [name for name in dict.fromkeys(columns + measure_names("optional")) if name != "baseline"], "--by"
         )
@@ -119,9 +121,9 @@ class Selection:
     def _leading(self, universe: Universe, lattice: Lattice, labels: Table, findings: Table) -> list[dict[str, Any]]:
         run = universe.run
         order = list(map(Sql, ["excess DESC", "a", "itemset", "consequent"]))
-        first = run.store(
-            "association/first", rows=findings, columns=Sql("*"), order=order, count=LEADING_RULES, within=None
-        )
+        first = findings
+        if self.by == "excess":  # known before the rules are labelled, which spares labelling them all twice
+            first = run.store("association/first", rows=findings, columns=Sql("*"), order=order, count=LEADING_RULES, within=None)
         context = rule_context(lattice, labels, first, self.columns(universe), self.wanted.max_consequent)
         measured = run.store("association/rules/measured", **context)
         ranking = list(map(Sql, self.shape(universe).ranking))
@@ -144,20 +146,6 @@ class Selection:
         return (
             f"No rule is confident enough: the best has {best:.3g}. Try: --min-confidence {math.floor(best * 80) / 100}"
         )
-
-
-def chosen_measures(measures: bool | str | Sequence[str]) -> list[str]:
-    known = measure_names("optional")
-    if isinstance(measures, bool):
-        return known if measures else []
-    typed = [
-        name.strip().lower().replace("-", "_")
-        for name in (measures.split(",") if isinstance(measures, str) else measures)
-    ]
-    groups = {"all": known, **GROUPS}
-    for name in typed:
-        check_choice(name, [*known, *groups], "--measures")
-    return [member for name in typed for member in groups.get(name, [name])]
 
 
 def _conditions(universe: Universe, lattice: Lattice) -> list[tuple[str, Sql]]:

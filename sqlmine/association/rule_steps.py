@@ -16,11 +16,6 @@ RULES_PER_CANDIDATE = 4  # trying a rule costs about a quarter of counting a can
 SMALLER_IS_BETTER = ("q_value", "fisher_p", "imbalance")
 
 
-def measure_names(group: str) -> list[str]:
-    """The `standard` or the `optional` measures."""
-    return list(exported("association/rules/measures", group, dialect_named("duckdb")))
-
-
 @dataclass(frozen=True)
 class RuleSearch:
     """Which rules to keep."""

@@ -8,9 +8,10 @@ from sqlmine.association.chosen import Items
 from sqlmine.association.encoding import Strata
 from sqlmine.association.incremental.partitions import Increments
 from sqlmine.association.incremental.updating import mine_or_update
+from sqlmine.association.measures import chosen_measures
 from sqlmine.association.mined import NO_BASKETS, Mined
 from sqlmine.association.mining import Mining, suggest_count
-from sqlmine.association.rule_selection import Selected, Selection, chosen_measures
+from sqlmine.association.rule_selection import Selected, Selection
 from sqlmine.association.rule_steps import RuleSearch
 from sqlmine.association.scope import Scope, open_universe
 from sqlmine.association.significance import Testing

@@ -1,6 +1,7 @@
 """What is mined beyond the plain lines: segments, a taxonomy, names, and chosen items."""
 
 import logging
+import re
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -9,6 +10,7 @@ from functools import cached_property
 from sqlmine.association import lookups
 from sqlmine.association.chosen import Items, chosen_items, resolve
 from sqlmine.association.incremental.partitions import Increments
+from sqlmine.association.measures import measure_names
 from sqlmine.association.thresholds import Ratio, Search
 from sqlmine.engine.run import Steps
 from sqlmine.engine.values import Column, Kind, Literal, Name, Sql, Table
@@ -18,8 +20,12 @@ from sqlmine.sources.rows import Rows
 
 log = logging.getLogger("sqlmine")
 
-# A segment column of one of these names is called `segment` in the result.
-RESULT_COLUMNS = ("items", "item", "names", "name", "size", "side", "count", "support", "baseline", "revenue")
+_CALL = re.compile(r"\w*\(.*\)", re.DOTALL)
+# A segment column of one of these names, or a measure's, is called `segment` in the result.
+_RESULT_COLUMNS = re.compile(
+    "(itemset|rule)_id|items?|names?|size|side|(antecedent|consequent)(_names)?|adjusted_lift|excess|q_value|baseline"
+    "|customers|revenue"
+)
 
 
 @dataclass(frozen=True)
@@ -34,9 +40,9 @@ class Scope:
     increments: Increments | None = None
 
 
-def share_plain_scope(steps: Steps) -> None:
+def share_plain_scope(steps: Steps, item_kind: Kind) -> None:
     """What the templates ask about the scope, when there is nothing to it."""
-    steps.share(roots=None, segment=None, names=None, has_ancestors=False, excluded=[])
+    steps.share(roots=None, segment=None, names=None, has_ancestors=False, excluded=[], item_kind=item_kind)
 
 
 @contextmanager
@@ -54,8 +60,9 @@ def open_universe(
             raise InputError(f"--{others[0]} needs every line on every run, so it cannot be used with --state.")
         carried |= scope.increments.carried
     if scope.per:
-        is_expression = "(" in scope.per and scope.per.rstrip().endswith(")")
-        carried["segment"] = Carried(Sql(scope.per) if is_expression else scope.per, "--per")
+        if not isinstance(scope.per, str):
+            raise InputError("--per takes one column. For several, try: --per \"concat(store, ' ', month)\"")
+        carried["segment"] = Carried(Sql(scope.per) if _CALL.fullmatch(scope.per.strip()) else scope.per, "--per")
     groups: list[str] = []
     if scope.taxonomy is not None and not lookups.is_source(baskets.db, scope.taxonomy):
         typed = scope.taxonomy
@@ -76,14 +83,17 @@ class Universe:
         self.increments = scope.increments
         self.reading = [baskets.wanted, baskets.source.file_options]
         self.excluded: list[Literal] = []
+        self.segments = 1
         self.ancestry: Table | None = None
         self._item_name = baskets.wanted.item or "item"
         self._lowest_count: int | None = None
         self._is_announced = False
-        share_plain_scope(run)
+        share_plain_scope(run, lines.item.kind)
         if scope.names is not None:
             lookup = self._lookup(scope.names, lambda rows: lookups.name_columns(rows, self._item_name))
-            run.share(names=run.store("association/scope/names", lookup=lookup))
+            names = run.store("association/scope/names", lookup=lookup, code_kind=run.describe(lookup)[0].kind)
+            self._say_unmatched(names, "code", "--names")
+            run.share(names=names)
         if scope.per:
             self._divide(scope.per, search)
         if scope.taxonomy is not None:
@@ -91,9 +101,13 @@ class Universe:
         self.contains = self._resolve(scope.contains, "--contains")
         self.antecedent = self._resolve(scope.antecedent, "--antecedent")
         self.consequent = self._resolve(scope.consequent, "--consequent")
+        if len(self.consequent) == 1 and self.consequent[0] in self.antecedent:
+            raise InputError(f'"{self.consequent[0].value}" cannot be on both sides of a rule. Check --antecedent.')
         self.required = list(dict.fromkeys(self.contains + self.antecedent))
         if scope.exclude is not None:
             self.excluded = resolve(run, self.items, scope.exclude, "--exclude", must_exist=False)
+            if both := set(self.excluded) & {*self.required, *self.consequent}:
+                raise InputError(f'"{both.pop().value}" is both asked for and excluded. Check --exclude.')
             run.share(excluded=self.excluded)
             self.narrow(self.lines)  # to number the items again, with the excluded last
         self.focus = self._focus()
@@ -138,6 +152,11 @@ class Universe:
         self.lines = replace(self.lines, origin=self.lines.origin | origin)
         return table
 
+    def _say_unmatched(self, lookup: Table, code: str, flag: str) -> None:
+        (unmatched,) = self.run.fetch_one("association/scope/unmatched", items=self.items, lookup=lookup, code=Sql(code))
+        if unmatched:
+            log.warning(f"{flag} has nothing for {unmatched:,} of the {self.items.rows:,} items.")
+
     def _divide(self, per: str, search: Search) -> None:
         """Each segment gets its own items, so that one run mines them all and no itemset spans two."""
         run, lines, segment = self.run, self.lines, self.lines.carried["segment"]
@@ -154,10 +173,12 @@ class Universe:
         if unplaced:
             log.warning(f"{unplaced:,} lines have no {per}, and are left out.")
         rooted = run.view("association/scope/rooted_lines", lines=lines.sql, roots=roots, segment=segment)
-        self.lines = replace(
+        self.narrow(replace(
             lines, sql=rooted, key=[*lines.key, Column("root", Kind.INTEGER, "")], baskets=int(baskets)
-        )
-        self.segment = Name("segment" if "(" in per or per.lower() in RESULT_COLUMNS else per)
+        ))
+        is_taken = _RESULT_COLUMNS.fullmatch(per.lower()) or per.lower() in measure_names("formulas")
+        self.segment = Name("segment" if is_taken or _CALL.fullmatch(per.strip()) else per)
+        self.segments = roots.rows
         run.share(roots=roots, segment=self.segment)
 
     def _add_ancestors(self, taxonomy: object, groups: list[str]) -> None:
@@ -171,19 +192,22 @@ class Universe:
             return {"code": code} | {f"group_{i}": rows.column(name, "--taxonomy") for i, name in enumerate(groups)}
 
         lookup = None if groups else self._lookup(taxonomy, pick)
-        lines, columns = self.lines, [Name(f"group_{i}") for i in range(len(groups))]
-        self.ancestry = run.store(
-            "association/scope/ancestry",
-            tree=lookup or run.store("association/scope/tree_of_lines", lines=lines.sql, columns=columns),
-            columns=columns,
-            prefixes=[Literal(f"{name}=") for name in groups],
-        )
-        others = [*lines.key, *lines.carried.values()]
+        lines, prefixes = self.lines, [Literal(f"{name}=") for name in groups]
+        own = [] if lookup else [lines.carried[f"group_{i}"] for i in range(len(groups))]
+        tree = lookup or run.store("association/scope/tree_of_lines", lines=lines.sql, columns=own)
+        self.ancestry = run.store("association/scope/ancestry", tree=tree, columns=run.describe(tree), prefixes=prefixes)
+        if lookup:
+            self._say_unmatched(self.ancestry, "item", "--taxonomy")
         sql = run.store(
-            "association/scope/lines_with_ancestors", lines=lines.sql, ancestry=self.ancestry, others=others
+            "association/scope/lines_with_ancestors",
+            lines=lines.sql,
+            ancestry=self.ancestry,
+            others=[*lines.key, *lines.carried.values()],
+            own_columns=own,
+            prefixes=prefixes,
         )
-        self.lines = replace(lines, sql=sql, item=replace(lines.item, kind=Kind.TEXT))
-        run.share(has_ancestors=True)
+        self.narrow(replace(lines, sql=sql, item=replace(lines.item, kind=Kind.TEXT)))
+        run.share(has_ancestors=True, item_kind=Kind.TEXT)
 
     def _focus(self) -> Lines | None:
         wanted = [(self.required, len(self.required)), (self.consequent, 1)]

@@ -5,12 +5,12 @@ from functools import cache
 from sqlmine.association.counting import join_counter
 from sqlmine.association.itemsets import itemset_context, itemset_shape
 from sqlmine.association.lattice import Lattice, Level
+from sqlmine.association.measures import measure_names
 from sqlmine.association.pairs import PairCounter
 from sqlmine.association.rule_steps import (
     RuleSearch,
     confident_rules,
     counted_rules,
-    measure_names,
     rule_context,
     rule_shape,
 )
@@ -21,7 +21,7 @@ from sqlmine.engine.script import Script
 from sqlmine.engine.values import Column, Sql
 from sqlmine.errors import InputError
 from sqlmine.sources.baskets import Baskets
-from sqlmine.sources.printed import printed_lines
+from sqlmine.sources.printed import Printed, printed_baskets
 
 MOST_LEVELS = 12
 
@@ -53,9 +53,10 @@ def write_sql(
             "Bitmaps are built over several statements, not in one query.\nTry: --pairs okbaskets --levels join"
         )
 
-    script, lines, key = printed_lines(baskets, dialect_named(dialect) if dialect else None)
-    share_plain_scope(script)
-    lattice = _lattice(script, lines, key, search, max_size)
+    printed = printed_baskets(baskets, dialect_named(dialect) if dialect else None)
+    script = printed.script
+    share_plain_scope(script, printed.item.kind)
+    lattice = _lattice(printed, search, max_size)
     if not rules and (min_confidence, min_lift, max_consequent) == (None, None, None):
         labels, shape = lattice.labels(with_digests=long), itemset_shape()
         table = script.finish("association/itemsets", **itemset_context(lattice, labels, [], None, long))
@@ -70,10 +71,11 @@ def write_sql(
     return script.query(shape.lengthen(script, table, labels) if long else table, shape.order(script, long))
 
 
-def _lattice(script: Script, lines: Sql, key: list[Column], search: Search, max_size: int) -> Lattice:
+def _lattice(printed: Printed, search: Search, max_size: int) -> Lattice:
+    script, lines, key = printed.script, printed.lines, printed.key
     support = search.support
     totals = script.store(
-        "association/totals", lines=lines, key=key, support=support and Ratio(*support.as_integer_ratio())
+        "association/totals", lines=printed.every_basket, key=key, support=support and Ratio(*support.as_integer_ratio())
     )
     min_count = Sql(f"(SELECT min_count FROM {totals})") if support else search.count_for(0) or 1
     items = script.store("association/items", lines=lines)

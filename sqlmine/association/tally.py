@@ -28,8 +28,7 @@ def tally_of(run: Run, roots: Sql, itemsets: Iterable[Sql], total: int | Sql) ->
     """From relations of id, stratum, baskets."""
     strata = [stratum for (stratum,) in run.fetch("association/tally/strata", roots_by_stratum=roots)]
     # Baskets without items are in no stratum, but count in the whole.
-    root_total = run.view("association/tally/root_total", total=total)
-    tables = [run.store("association/tally/wide", counts=roots, strata=strata, total=root_total)]
+    tables = [run.store("association/tally/wide", counts=roots, strata=strata, total=total)]
     for counts in itemsets:
         tables.append(
             run.store("association/tally/wide", "", Hint.JOINS_AS_WRITTEN, counts=counts, strata=strata, total=None)

@@ -35,7 +35,7 @@ def search_threshold(attempt: Callable[[Search], A], search: Search, top: int | 
     universe = best.mining.universe
     if search.has_threshold or not universe.lines.baskets:
         return best
-    while top and not universe.segment and (lower := _lower_count(best, top, by)):
+    while top and (lower := _lower_count(best, top, by)):
         try:
             best = attempt(replace(search, min_count=lower, budget=search.budget // BUDGET_SHARE + 1))
         except LimitError:
@@ -50,10 +50,11 @@ def search_threshold(attempt: Callable[[Search], A], search: Search, top: int | 
 
 def _lower_count(best: Attempt, top: int, by: str) -> int | None:
     count, universe = best.mining.min_count, best.mining.universe
-    if best.table.rows < top:
+    if best.table.rows < top * universe.segments:
         return count // 2 or None
     if by not in COUNTS + SHARES:
         return None
-    (least,) = universe.run.fetch_one("association/least", rows=best.table, column=Sql(by))
-    needed = max(1, math.ceil(least * (universe.lines.baskets if by in SHARES else 1) - 1e-6))
+    in_baskets = Sql(f"{by} * count / support" if by in SHARES else by)  # segments differ in their baskets
+    (least,) = universe.run.fetch_one("association/least", rows=best.table, column=in_baskets)
+    needed = max(1, math.ceil(least - 1e-6))
     return max(needed, count // 2) if needed < count else None

@@ -6,12 +6,13 @@ from typing import NamedTuple
 from sqlmine.association.chosen import Items, chosen_items, resolve
 from sqlmine.association.scope import Scope, Universe, open_universe, share_plain_scope
 from sqlmine.association.thresholds import Search
+from sqlmine.engine.engine import Engine
 from sqlmine.engine.store import Row
 from sqlmine.engine.values import Literal, Sql
 from sqlmine.errors import InputError
 from sqlmine.results.result import Result
 from sqlmine.sources.baskets import Baskets
-from sqlmine.sources.printed import printed_lines
+from sqlmine.sources.printed import printed_baskets
 
 EXAMPLES = 5
 
@@ -49,13 +50,11 @@ def explain_rule(baskets: Baskets, *, antecedent: Items, consequent: Items, taxo
         found.counts = TwoByTwo(both, a - both, c - both, lines.baskets - a - c + both)
         found.examples = run.fetch("association/questions/examples", baskets=flagged, key=lines.key, count=EXAMPLES)
         universe.announce_apart()
-    if taxonomy is None:
+    if taxonomy is None and (baskets.source.files or isinstance(baskets.db.home, Engine)):
         with suppress(InputError):  # a data frame, or a file that had to be converted first
-            script, printed, key = printed_lines(baskets, None)
-            share_plain_scope(script)
-            found.query = script.query(
-                script.finish("association/questions/confirm", lines=printed, key=key, items=left + right), []
-            )
+            printed = printed_baskets(baskets, None)
+            context = {"lines": printed.lines, "key": printed.key, "item_kind": printed.item.kind, "items": left + right}
+            found.query = printed.script.query(printed.script.finish("association/questions/confirm", **context), [])
     return found
 
 

@@ -3,7 +3,7 @@
 import logging
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -32,21 +32,24 @@ def deliver(values: dict[str, Any], work: Callable[..., R], show: Callable[[R], 
     """Call `work(db, **keywords)` with the options that are not about connecting or delivering."""
     with connected(values) as db:
         wanted = options.output.take(values)
+        out: Any
         out, into, replace = wanted.get("out"), wanted.get("into"), wanted.get("replace", False)
         if out is not None:
             check_path(Path(out).expanduser())
         if into is not None:
             check_table(db, Name.parse(into), replace)
         result = work(db, **options.given(values))
-        if out is not None:
-            result.check_file(Path(out).expanduser())  # before the table, so that a refusal changes nothing
-        if into is not None:
-            result.save(into, replace)
-            log.info(f"Wrote {len(result):,} rows to the table {into}.")
-        if out is not None:
+        publications = [] if into is None else [result.publication(into, replace)]
+        with ExitStack() as files:  # a file takes its place only once the table has
+            if out not in (None, STANDARD_OUTPUT):
+                result.check_file(Path(out).expanduser())
+                result.export(files.enter_context(replacing(Path(out).expanduser())))
+            if publications:
+                db.home.publish(publications, db.local)
+        if out == STANDARD_OUTPUT:
             result.export(out)
-            if out != STANDARD_OUTPUT:
-                log.info(f"Wrote {len(result):,} rows to {out}.")
+        for place in [f"the table {into}"] * bool(publications) + [out] * (out not in (None, STANDARD_OUTPUT)):
+            log.info(f"Wrote {len(result):,} rows to {place}.")
         if out is None and into is None:
             from sqlmine.report.terminal import print_result
 

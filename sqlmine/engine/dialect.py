@@ -85,6 +85,14 @@ class Dialect(
         """The value as something to group and sort by, with the same outcome on every engine."""
         return self.exact_text(value) if kind is Kind.TEXT else Sql(str(value))
 
+    def label(self, value: object, kind: Kind) -> Sql:
+        """The value as text that is the same on every engine and in every type of number: 10.0 is 10."""
+        text = self.exact_text(value)
+        if kind not in (Kind.FLOAT, Kind.DECIMAL):
+            return text
+        trimmed = f"trim(TRAILING '.' FROM trim(TRAILING '0' FROM {text}))"
+        return Sql(f"CASE WHEN {text} LIKE '%.%' AND lower({text}) NOT LIKE '%e%' THEN {trimmed} ELSE {text} END")
+
     def is_present(self, value: object, kind: Kind) -> Sql:
         """Not NULL, blank or NaN."""
         if kind in (Kind.TEXT, Kind.UNKNOWN):

@@ -111,6 +111,10 @@ class Store(ABC):
         """Tells this database from others that the same machine can reach."""
         return self.path.name if self.path else self.title
 
+    def functions(self) -> dict[str, str]:
+        """The SQL of users' own functions, which may read tables, by their names in lower case."""
+        return {}
+
     def search_path(self) -> list[tuple[str, ...]]:
         return [self.default_schema()]
 

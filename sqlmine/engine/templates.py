@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from enum import Enum
 from functools import cache
+from numbers import Integral, Real
 from pathlib import Path
 from typing import Any
 
@@ -58,6 +59,8 @@ def _quoted(value: Any, dialect: Dialect) -> Any:
             return value
         case int() | float() | Decimal():
             return dialect.quote_literal(Literal(value))
+        case Integral() | Real():  # NumPy's numbers
+            return _quoted(int(value) if isinstance(value, Integral) else float(value), dialect)
         case Literal():
             return dialect.quote_literal(value)
         case Name():

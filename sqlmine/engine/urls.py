@@ -51,5 +51,5 @@ def one_line(message: str, url: sqlalchemy.URL) -> str:
 
 def _with_quoted_password(url: str) -> str:
     """An @ in a password would otherwise make the rest of it the host, and errors name the host."""
-    found = re.fullmatch(r"([\w+]+://[^:/]*:)([^?]*)(@[^@?]*(?:\?.*)?)", url)
-    return found[1] + found[2].replace("@", quote("@")) + found[3] if found else url
+    found = re.fullmatch(r"([\w+]+://[^:/]*:)(?!\d+/)(.*?)(@[^@?/=]*(?:/[^@?]*)?(?:\?\w+=.*)?)", url)
+    return found[1] + quote(found[2], safe="%") + found[3] if found else url

@@ -8,6 +8,8 @@ import tempfile
 import zlib
 from pathlib import Path
 
+from sqlmine.errors import EngineError
+
 
 def owner_mark() -> str:
     """A name part that `is_abandoned` recognises."""
@@ -30,7 +32,10 @@ def make_workdir(parent: Path | None = None) -> tempfile.TemporaryDirectory[str]
     for folder in parent.glob(".sqlmine_*"):
         if is_abandoned(folder.name):
             shutil.rmtree(folder, ignore_errors=True)
-    return tempfile.TemporaryDirectory(prefix=f".{owner_mark()}", dir=parent)
+    try:
+        return tempfile.TemporaryDirectory(prefix=f".{owner_mark()}", dir=parent)
+    except OSError as error:
+        raise EngineError(f"Cannot write in {parent}: {error.strerror}.") from None
 
 
 def _process_space() -> str:

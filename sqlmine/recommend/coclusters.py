@@ -33,7 +33,7 @@ class CoClusters:
         self.people = self._start(run.store("recommend/clusters/vectors", tastes=training.tastes))
         profiles = self._profiles("i", self.people)
         self.things = self._start(run.store("recommend/clusters/profile_vectors", profiles=profiles))
-        for self.rounds in range(1, MOST_ROUNDS + 1):  # noqa: B020
+        for self.rounds in range(1, MOST_ROUNDS + 1):
             self.people, people_moved = self._move("u", self.people, self.things)
             self.things, things_moved = self._move("i", self.things, self.people)
             progress.info(f"Round {self.rounds}: {people_moved:,} people and {things_moved:,} items moved")
@@ -45,7 +45,12 @@ class CoClusters:
 
     def recommend(self, audience: Audience) -> Sql:
         run, training = self._run, self._training
-        context = {"members": self.things, "blocks": self._blocks, "items": training.items, "users": training.active_users}
+        context = {
+            "members": self.things,
+            "blocks": self._blocks,
+            "items": training.items,
+            "users": training.active_users,
+        }
         members = run.view("recommend/clusters/members", people=self.people, audience=audience.users)
         return from_lists(training, audience, members, run.store("recommend/clusters/lists", **context))
 
@@ -81,7 +86,9 @@ class CoClusters:
             shares = (rows + 0.01) / (rows + 0.01).sum(axis=1, keepdims=True)
             per_row, per_weight = np.round(-1e6 * np.log(shares)), np.zeros_like(rows)
         in_use = np.repeat(rows.sum(axis=1) > 0, self._k)
-        costs = self._upload(("cluster", "feature"), in_use, per_row=per_row.astype(np.int64), per_weight=per_weight.astype(np.int64))
+        costs = self._upload(
+            ("cluster", "feature"), in_use, per_row=per_row.astype(np.int64), per_weight=per_weight.astype(np.int64)
+        )
         moved = run.store("recommend/clusters/moved", profiles=profiles, costs=costs, members=members)
         run.drop(profiles, costs, members)
         return moved, int(run.fetch_one("recommend/clusters/moves", members=moved)[0])

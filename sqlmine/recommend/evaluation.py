@@ -21,10 +21,18 @@ class Quality(NamedTuple):
     coverage: float | None = None
 
 
-def predicted(training: Training, pairs: Sql, columns: list[str], model: Model | None, with_biases: bool = True) -> dict[str, object]:
+def predicted(
+    training: Training, pairs: Sql, columns: list[str], model: Model | None, with_biases: bool = True
+) -> dict[str, object]:
     """What recommend/predicted needs."""
     tastes = model.predict(pairs) if model else None
-    return {"pairs": pairs, "columns": list(map(Sql, columns)), "tastes": tastes, "with_biases": with_biases, "scale": training.scale}
+    return {
+        "pairs": pairs,
+        "columns": list(map(Sql, columns)),
+        "tastes": tastes,
+        "with_biases": with_biases,
+        "scale": training.scale,
+    }
 
 
 def evaluate(training: Training, audience: Audience, method: str, model: Model, top: Sql) -> list[Quality]:
@@ -67,5 +75,9 @@ def verdicts(qualities: list[Quality]) -> list[str]:
 
 
 def quality_table(training: Training, qualities: list[Quality]) -> Table:
-    schema = pyarrow.schema([(name, pyarrow.string() if name == "method" else pyarrow.float64()) for name in Quality._fields])
-    return training.run.upload("quality", pyarrow.Table.from_pylist([q._asdict() for q in qualities], schema), lasting=True)
+    schema = pyarrow.schema(
+        [(name, pyarrow.string() if name == "method" else pyarrow.float64()) for name in Quality._fields]
+    )
+    return training.run.upload(
+        "quality", pyarrow.Table.from_pylist([q._asdict() for q in qualities], schema), lasting=True
+    )

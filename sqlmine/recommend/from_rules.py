@@ -20,7 +20,9 @@ RULES_PER_ANTECEDENT = 50
 
 
 class FromRules:
-    def __init__(self, db: Database, training: Training, by_basket: bool, min_count: int | None, min_confidence: Number) -> None:
+    def __init__(
+        self, db: Database, training: Training, by_basket: bool, min_count: int | None, min_confidence: Number
+    ) -> None:
         self._training, self._run = training, training.run
         run = self._run
         self._history = History(training, run.view("recommend/rules/liked", tastes=training.tastes))
@@ -41,7 +43,9 @@ class FromRules:
     def recommend(self, audience: Audience) -> Sql:
         run, training = self._run, self._training
         fired = run.view("recommend/rules/fired", history=self._history.of(training, audience), rules=self._rules)
-        best = run.store("recommend/best", candidates=fired, owned=audience.left_out, top=audience.top, order=Sql("strength DESC"))
+        best = run.store(
+            "recommend/best", candidates=fired, owned=audience.left_out, top=audience.top, order=Sql("strength DESC")
+        )
         return run.store("recommend/rules/explained", best=best, rules=self._rules, items=training.items)
 
     def predict(self, pairs: Sql) -> Sql:

@@ -33,10 +33,14 @@ class History:
         def visits(most: int) -> int:
             return sum(users * math.comb(min(items, most), 2) for items, users in lengths)
 
-        most = next((n for n in range(longest, SHORTEST_HISTORY, -10) if visits(n) <= MOST_PAIR_VISITS), SHORTEST_HISTORY)
+        most = next(
+            (n for n in range(longest, SHORTEST_HISTORY, -10) if visits(n) <= MOST_PAIR_VISITS), SHORTEST_HISTORY
+        )
         well_known = min(25, math.ceil(WELL_KNOWN * training.active_users))
         self.visits = visits(most)
-        self.table = run.store("recommend/neighbours/history", tastes=tastes, items=training.items, most=most, well_known=well_known)
+        self.table = run.store(
+            "recommend/neighbours/history", tastes=tastes, items=training.items, most=most, well_known=well_known
+        )
 
     def of(self, training: Training, audience: Audience) -> Sql:
         if audience.is_cart:
@@ -90,7 +94,13 @@ class Neighbours:
         votes = self._history.table.rows * self._neighbours * audience.users.rows / max(1, training.users.rows)
         parts = math.ceil(votes * 4 / (run.engine.batch_rows or math.inf)) or 1
         step = training.users.rows // parts + 1
-        context = {"history": history, "links": links, "owned": audience.left_out, "width": width, "damping": VOTE_DAMPING}
+        context = {
+            "history": history,
+            "links": links,
+            "owned": audience.left_out,
+            "width": width,
+            "damping": VOTE_DAMPING,
+        }
         candidates = [
             run.view("recommend/neighbours/votes", first=first, last=first + step - 1, **context)
             for first in range(0, training.users.rows + 1, step)

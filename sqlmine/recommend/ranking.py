@@ -33,14 +33,23 @@ def from_lists(training: Training, audience: Audience, members: Sql, lists: Sql,
     run = training.run
     context = {"members": members, "lists": lists, "owned": audience.owned, "top": audience.top}
     candidates = run.view("recommend/down_the_list", biases=training.biases if with_biases else None, **context)
-    return run.store("recommend/best", candidates=candidates, owned=audience.left_out, top=audience.top, order=Sql("list_place"))
+    return run.store(
+        "recommend/best", candidates=candidates, owned=audience.left_out, top=audience.top, order=Sql("list_place")
+    )
 
 
 def popular(
-    training: Training, audience: Audience, served: Sql | None = None, *, by_rating: bool = False, as_ratings: bool = True
+    training: Training,
+    audience: Audience,
+    served: Sql | None = None,
+    *,
+    by_rating: bool = False,
+    as_ratings: bool = True,
 ) -> Table:
     """The same list for everyone who is not `served` yet."""
     run, biases = training.run, training.biases if as_ratings else None
-    lists = run.store("recommend/popular", items=training.items, users=training.active_users, by_rating=by_rating, biases=biases)
+    lists = run.store(
+        "recommend/popular", items=training.items, users=training.active_users, by_rating=by_rating, biases=biases
+    )
     members = run.view("recommend/unserved", audience=audience.users, served=served)
     return from_lists(training, audience, members, lists, as_ratings)

@@ -62,7 +62,18 @@ def recommend_items(
     **file_options: Any,
 ) -> Result:
     """The best `top` items for each user; or what one of `cart`, `score`, `evaluate` and `clusters` asks for."""
-    _check(method, top, k, neighbours, rating, users=users, cart=cart, score=score, evaluate=evaluate or None, clusters=clusters)
+    _check(
+        method,
+        top,
+        k,
+        neighbours,
+        rating,
+        users=users,
+        cart=cart,
+        score=score,
+        evaluate=evaluate or None,
+        clusters=clusters,
+    )
     if holdout_where and not evaluate:
         raise InputError("--holdout-where says what to test on.\nTry: --evaluate")
     held_out = Holdout(float(exact(holdout, "--holdout")), holdout_where, seed) if evaluate else None
@@ -76,13 +87,17 @@ def recommend_items(
             raise InputError(f"{item} cannot be both the user and the item. Check --user and --item.")
         lookup = None
         if users is not None or score is not None:
-            lookup, beside = read_lookup(db, run, score if users is None else users, lambda r: _keys(r, user, None if score is None else item))
+            lookup, beside = read_lookup(
+                db, run, score if users is None else users, lambda r: _keys(r, user, None if score is None else item)
+            )
             origin |= beside
         training = read_training(rows, columns, held_out, None if users is None else lookup, repeats)
         model = _fit(db, training, method, bool(basket), k, neighbours, min_count, min_confidence, seed)
 
         def result(table: Table, *order: str, noun: str = "recommendations") -> Recommendations:
-            made = Recommendations(db, run, table, order=list(map(Sql, order)), origin=origin, source_rows=training.tastes.rows)
+            made = Recommendations(
+                db, run, table, order=list(map(Sql, order)), origin=origin, source_rows=training.tastes.rows
+            )
             made.noun = noun
             return made
 
@@ -92,25 +107,39 @@ def recommend_items(
                 ("users", model.people, training.users, "u", "user_id"),
                 ("items", model.things, training.items, "i", "item"),  # type: ignore[attr-defined]
             ):
-                table = run.finish("recommend/clusters/labelled", members=members, labels=labels, key=Sql(key), label=Sql(label))
+                table = run.finish(
+                    "recommend/clusters/labelled", members=members, labels=labels, key=Sql(key), label=Sql(label)
+                )
                 clusterings[side] = result(table, "cluster", label, noun=side)
         if clusters and clusterings:
             return clusterings[clusters]
         if score is not None:
             pairs = run.store("recommend/asked_pairs", pairs=lookup, users=training.users, items=training.items)
-            made = result(run.finish("recommend/predicted", **predicted(training, pairs, ["user_id", "item"], model)), "user_id", "item", noun="scores")
+            made = result(
+                run.finish("recommend/predicted", **predicted(training, pairs, ["user_id", "item"], model)),
+                "user_id",
+                "item",
+                noun="scores",
+            )
         else:
             audience = _audience(training, cart, top, repeats)
             best = _recommend(training, model, audience, as_ratings=method != "rules")
             if evaluate:
                 qualities = measure(training, audience, method, model, best)
-                made = result(quality_table(training, qualities), f"method <> {run.dialect.quote_literal(Literal(method))}", "method", noun="methods")
+                made = result(
+                    quality_table(training, qualities),
+                    f"method <> {run.dialect.quote_literal(Literal(method))}",
+                    "method",
+                    noun="methods",
+                )
                 made.qualities = qualities
                 for sentence in verdicts(qualities):
                     log.warning(sentence)
             else:
                 scale = training.scale if method != "rules" else None
-                table = run.finish("recommend/recommendations", top=best, users=training.users, items=training.items, scale=scale)
+                table = run.finish(
+                    "recommend/recommendations", top=best, users=training.users, items=training.items, scale=scale
+                )
                 made = result(table, "user_id", "rank")
         made.user_clusters, made.item_clusters = clusterings.get("users"), clusterings.get("items")
         return made
@@ -118,7 +147,11 @@ def recommend_items(
 
 def _check(method: str, top: int, k: int, neighbours: int | None, rating: str | None, **tasks: object) -> None:
     check_choice(method, METHODS, "--method")
-    for value, flag, most in ((top, "--top", MOST_TOP), (k, "--k", MOST_CLUSTERS), (neighbours, "--neighbours", MOST_TOP)):
+    for value, flag, most in (
+        (top, "--top", MOST_TOP),
+        (k, "--k", MOST_CLUSTERS),
+        (neighbours, "--neighbours", MOST_TOP),
+    ):
         check_positive(value, flag)
         if (value or 0) > most:
             raise LimitError(f"{flag} can be at most {most:,}, not {value:,}.")
@@ -130,7 +163,10 @@ def _check(method: str, top: int, k: int, neighbours: int | None, rating: str | 
     if "clusters" in asked:
         check_choice(tasks["clusters"], ("users", "items"), "--clusters")
     if ("clusters" in asked and method != "clusters") or ("cart" in asked and method == "clusters"):
-        raise InputError(f"--{asked[0]} does not go with --method {method}.\nTry: --method {'rules' if 'cart' in asked else 'clusters'}")
+        raise InputError(
+            f"--{asked[0]} does not go with --method {method}.\n"
+            f"Try: --method {'rules' if 'cart' in asked else 'clusters'}"
+        )
 
 
 def _keys(rows: Rows, user: str, item: str | None) -> dict[str, Column]:
@@ -144,7 +180,15 @@ def _keys(rows: Rows, user: str, item: str | None) -> dict[str, Column]:
 
 
 def _fit(
-    db: Database, training: Training, method: str, by_basket: bool, k: int, neighbours: int | None, min_count: int | None, min_confidence: Number, seed: int
+    db: Database,
+    training: Training,
+    method: str,
+    by_basket: bool,
+    k: int,
+    neighbours: int | None,
+    min_count: int | None,
+    min_confidence: Number,
+    seed: int,
 ) -> Model:
     if method == "rules":
         from sqlmine.recommend.from_rules import FromRules
@@ -154,7 +198,9 @@ def _fit(
         from sqlmine.recommend.coclusters import CoClusters
 
         if not training.tastes.rows:
-            raise InputError("There is nothing to cluster: no row has a user and an item. Check the source and --where.")
+            raise InputError(
+                "There is nothing to cluster: no row has a user and an item. Check the source and --where."
+            )
         return CoClusters(training, k, seed)
     return Neighbours(training, neighbours)
 
@@ -173,4 +219,6 @@ def _audience(training: Training, cart: Items | None, top: int, repeats: bool) -
 def _recommend(training: Training, model: Model, audience: Audience, as_ratings: bool) -> Sql:
     """Whoever the model has nothing for gets what is popular."""
     best = model.recommend(audience)
-    return training.run.view("recommend/together", tables=[best, popular(training, audience, best, as_ratings=as_ratings)])
+    return training.run.view(
+        "recommend/together", tables=[best, popular(training, audience, best, as_ratings=as_ratings)]
+    )

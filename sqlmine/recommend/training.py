@@ -13,6 +13,7 @@ from sqlmine.sources.rows import Rows, counted
 
 POINTS = 10_000  # the rating scale, in whole numbers
 UNIT = 100  # the weight of an item bought once
+_HOLDS = {Kind.DATE: Holds.DATE, Kind.TIMESTAMP: Holds.TIMESTAMP}
 BIAS_ROUNDS = 3
 ITEM_SHRINKAGE, USER_SHRINKAGE = 4, 6  # ratings of no effect that each bias is averaged with
 
@@ -56,7 +57,9 @@ def read_training(
     """`columns` has user_id and item, and perhaps rating, moment and basket."""
     run = rows.run
     events, user, read = _events(rows, columns, holdout)
-    users = run.store("recommend/users", events=events, named=named_users, is_text=user.kind is Kind.TEXT, type=Sql(user.type))
+    users = run.store(
+        "recommend/users", events=events, named=named_users, is_text=user.kind is Kind.TEXT, type=Sql(user.type)
+    )
     merged = run.store("recommend/merged", events=events, users=users)
     items = run.store("recommend/items", merged=merged)
     pairs, active_users, low, high, earliest, latest, kept = run.fetch_one("recommend/extent", merged=merged)
@@ -70,14 +73,28 @@ def read_training(
     train = run.view("recommend/numbered", is_held=False, only_new=False, **numbering)
     held = run.store("recommend/numbered", is_held=True, only_new=not repeats, **numbering) if holdout else None
     if held is not None and not (held.rows and pairs):
-        raise InputError("The hold-out leaves nothing to test on, or nothing to learn from. Check --holdout and --time.")
+        raise InputError(
+            "The hold-out leaves nothing to test on, or nothing to learn from. Check --holdout and --time."
+        )
     has_ratings = "rating" in columns
     biases = _biases(run, run.store("sources/all", "train", relation=train)) if has_ratings else None
-    run.share(biases=biases, has_ratings=has_ratings, unit=UNIT)
+    run.share(biases=biases, has_ratings=has_ratings, unit=UNIT, item_kind=columns["item"].kind)
     tastes = run.store("recommend/tastes", train=train)
     run.drop(merged)
     span = float(latest - earliest) if latest is not None else 0.0
-    return Training(run, events, users, items, tastes, active_users, held, scale if has_ratings else None, biases, float(latest or 0), span)
+    return Training(
+        run,
+        events,
+        users,
+        items,
+        tastes,
+        active_users,
+        held,
+        scale if has_ratings else None,
+        biases,
+        float(latest or 0),
+        span,
+    )
 
 
 def _events(rows: Rows, columns: dict[str, Column], holdout: Holdout | None) -> tuple[Sql, Column, int]:
@@ -91,16 +108,26 @@ def _events(rows: Rows, columns: dict[str, Column], holdout: Holdout | None) -> 
     for name, flag in (("rating", "--rating"), ("moment", "--time")):
         if column := read.get(name):
             if count and not (column.kind.is_number or (column.kind.is_time and name == "moment")):
-                raise InputError(f"{flag} needs numbers{' or dates' * (name == 'moment')}, and {columns[name].name} holds {column.kind.value}.")
-            numbers[name] = feature_value(run.dialect, column, Holds.TIME if column.kind.is_time else Holds.NUMBER)
-    context = {"user": read["user_id"], "item": read["item"], "basket": read.get("basket"), "is_held": read.get("is_held")}
+                raise InputError(
+                    f"{flag} needs numbers{' or dates' * (name == 'moment')}, "
+                    f"and {columns[name].name} holds {column.kind.value}."
+                )
+            numbers[name] = feature_value(run.dialect, column, _HOLDS.get(column.kind, Holds.NUMBER))
+    context = {
+        "user": read["user_id"],
+        "item": read["item"],
+        "basket": read.get("basket"),
+        "is_held": read.get("is_held"),
+    }
     events = run.view("recommend/events", rows=relation.sql, **context, **numbers)
     if holdout and not holdout.condition:
         cutoff = None
         if "moment" in read:
             (cutoff,) = run.fetch_one("recommend/cutoff", events=events, share=holdout.share)
             cutoff = math.inf if cutoff is None else float(cutoff)
-        events = run.view("recommend/split", events=events, cutoff=cutoff, seed=holdout.seed, millionths=round(holdout.share * 1e6))
+        events = run.view(
+            "recommend/split", events=events, cutoff=cutoff, seed=holdout.seed, millionths=round(holdout.share * 1e6)
+        )
     return events, read["user_id"], int(count)
 
 

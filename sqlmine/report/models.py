@@ -86,14 +86,17 @@ def _print_confusion(evaluation: Evaluation) -> None:
     print()
     predicted = [f"predicted {text_of(label)}" for label in evaluation.classes]
     rows = [
-        {"actual": text_of(label)} | {name: int(w) if w.is_integer() else w for name, w in zip(predicted, row, strict=True)}
+        {"actual": text_of(label)}
+        | {name: int(w) if w.is_integer() else w for name, w in zip(predicted, row, strict=True)}
         for label, row in zip(evaluation.classes, evaluation.confusion, strict=True)
     ]
     print_rows(rows, list(rows[0]))
 
 
 def _print_groups(evaluation: Evaluation) -> None:
-    selected = f", where a row is selected if it is predicted {text_of(evaluation.positive)}" if evaluation.classes else ""
+    selected = (
+        f", where a row is selected if it is predicted {text_of(evaluation.positive)}" if evaluation.classes else ""
+    )
     print(printable(f"\nBy {evaluation.group}{selected}:"))
     groups: list[tuple[str | None, Measures]] = [*evaluation.groups.items(), ("(all)", evaluation.overall)]
     rows = [{"group": "(missing)" if group is None else group, **asdict(measures)} for group, measures in groups]

@@ -18,8 +18,7 @@ def print_rules(rules: Rules) -> None:
         print_result(rules)
         return
     verdict, shown = rules.verdict, rules.leading[:SHOWN_ROWS]
-    ids = {row["rule_id"] for row in shown}
-    rest = [row for row in rules.head(2 * SHOWN_ROWS) if row["rule_id"] not in ids][: SHOWN_ROWS - len(shown)]
+    rest = [row for row in rules.head(2 * SHOWN_ROWS) if row not in shown][: SHOWN_ROWS - len(shown)]
     columns = [name for name in rules.columns if name not in HIDDEN or name == rules.by != "excess"]
     print_rows([_marked(row) for row in shown + rest], columns, divide_after=len(shown) if rest else 0)
     if any(row["baseline"] == "independence" for row in shown + rest):

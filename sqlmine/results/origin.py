@@ -3,6 +3,7 @@
 import re
 from contextlib import suppress
 from dataclasses import dataclass
+from fnmatch import fnmatch
 from pathlib import Path
 
 from sqlmine.engine.store import Store, Stored
@@ -11,46 +12,54 @@ from sqlmine.errors import InputError
 
 _PART = rf"(?:{NAME_PART}|[\w$]+)"
 _NAMES = re.compile(rf"{_PART}(?:\.{_PART})*")
+_FILE_NAMES = re.compile(r"""['"]([^'"\n]{1,250}[.*][\w*]*)['"]""")
 
 
 @dataclass(frozen=True)
 class Origin:
     title: str  # the source as the user named it
     files: tuple[Path, ...] = ()
-    sql: str = ""  # every piece of SQL that may name a table it read
+    sql: str = ""  # every piece of SQL that may name a table or file it read
 
     def __or__(self, other: "Origin") -> "Origin":
-        """This source, together with a lookup that was read beside it."""
+        """This source, together with something else that was read beside it."""
         return Origin(self.title, self.files + other.files, f"{self.sql}\n{other.sql}")
 
-    def protect_file(self, path: Path) -> None:
-        quoted = (Path(text) for text in re.findall(r"'([^'\n]{1,200}\.\w+)'", self.sql))
-        if path.exists() and any(file.exists() and path.samefile(file) for file in (*self.files, *quoted)):
+    def protect_file(self, path: Path, store: Store | None = None) -> None:
+        """Refuse a file that the source is or names; given its store, also through views."""
+        if not path.exists():
+            return
+        patterns = _FILE_NAMES.findall(self._reach(store)[1] if store else self.sql)
+        is_named = any(fnmatch(str(path.resolve()), str(Path(pattern).resolve())) for pattern in patterns)
+        if is_named or any(file.exists() and path.samefile(file) for file in self.files):
             raise InputError(f"{path} is the source, which is never changed. Choose another file name.")
 
     def protect_table(self, store: Store, table: Stored) -> None:
-        """Refuse a table that the source names, itself or through any depth of views."""
-        seen: set[Name] = set()
-        pending: list[tuple[str, tuple[str, ...]]] = [(self.sql, ())]
-        listed = {stored.name.parts[-1].lower() for stored in (table, *store.catalog())}
-        while pending:
-            sql, home = pending.pop()
+        if table.name in self._reach(store, table)[0]:
+            raise InputError(
+                f"The source reads {table.name.parts[-1]}, and a source is never changed. Choose another table name."
+            )
+
+    def _reach(self, store: Store, *also: Stored) -> tuple[set[Name], str]:
+        """The tables that the source names through any depth of views and functions, and all the SQL on the way."""
+        if not self.sql.strip():
+            return set(), ""
+        tables: set[Name] = set()
+        texts: list[tuple[str, tuple[str, ...]]] = [(self.sql, ())]
+        listed = {stored.name.parts[-1].lower() for stored in (*also, *store.catalog())}
+        functions = store.functions()
+        for sql, home in texts:  # which grows on the way
             for name in map(Name.parse, set(_NAMES.findall(sql.replace("'", " ")))):
+                if body := functions.pop(name.parts[-1].lower(), None):
+                    texts.append((body, home))
                 is_bare = len(name.parts) == 1
-                if is_bare and name.parts[0].lower() not in listed:
-                    continue
                 # An unqualified name in a view may mean the view's own schema.
-                for stored in filter(
-                    None, (_find(store, n) for n in {name, Name(*home, *name.parts) if is_bare else name})
-                ):
-                    if stored.name == table.name:
-                        raise InputError(
-                            f"The source reads {table.name.parts[-1]}, and a source is never changed. "
-                            "Choose another table name."
-                        )
-                    if stored.name not in seen:
-                        seen.add(stored.name)
-                        pending.append((stored.reads, stored.name.parts[:-1]))
+                readings = {name, Name(*home, *name.parts)} if is_bare else {name}
+                for reading in readings if not is_bare or name.parts[0].lower() in listed else ():
+                    if (stored := _find(store, reading)) and stored.name not in tables:
+                        tables.add(stored.name)
+                        texts.append((stored.reads, stored.name.parts[:-1]))
+        return tables, "\n".join(sql for sql, _ in texts)
 
 
 def _find(store: Store, name: Name) -> Stored | None:

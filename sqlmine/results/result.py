@@ -87,7 +87,7 @@ class Result:
 
     def check_file(self, path: Path) -> None:
         files.check_path(path)
-        self.origin.protect_file(path)
+        self.origin.protect_file(path, self.db.home)
         if path.exists():
             self._protect_from_empty_source(str(path))
 

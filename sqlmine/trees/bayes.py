@@ -104,7 +104,9 @@ def _weight(examples: Examples) -> Sql:
 def _classes(examples: Examples, curved: Sequence[Feature]) -> tuple[list[float], list[Term]]:
     """Each class's weight, and a bell curve for each of its numbers."""
     run, values = examples.run, [feature.value(examples.run.dialect) for feature in curved]
-    centres = [mean or 0.0 for mean in run.fetch_one("trees/means", rows=examples.rows, values=values)] if values else []
+    centres = (
+        [mean or 0.0 for mean in run.fetch_one("trees/means", rows=examples.rows, values=values)] if values else []
+    )
     sums = np.zeros((len(examples.target.classes), 1 + 3 * len(curved)))
     numbers = list(zip(values, centres, strict=True))
     for label, *row in run.fetch("trees/bayes/classes", rows=examples.rows, w=_weight(examples), numbers=numbers):

@@ -75,7 +75,9 @@ class RegressionModel(Model):
         for one in self.levels:
             value = values[one.feature.name]
             tests = (f"{value} IS NULL" if known is None else f"{value} = {literal(known)}" for known in one.values)
-            parts.append(case(list(zip(tests, map(literal, one.coefficients), strict=True)), literal(one.other), 0).text)
+            parts.append(
+                case(list(zip(tests, map(literal, one.coefficients), strict=True)), literal(one.other), 0).text
+            )
         return Sql("\n+ ".join(parts))
 
     def _python(self) -> str:

@@ -45,7 +45,9 @@ class Splitter:
             goes_right[order] = self._cut(cells.take(order), totals, np.zeros(len(cells.starts), bool))
             search = (cells.lengths - 1) * math.log(2) * (cells.lengths > 2)
         sides = [cells.by_node(cells.sums * side) for side in (~goes_right, goes_right)]
-        children = Cells(np.repeat(np.arange(totals.shape[1]), 2), np.empty(0), np.stack(sides, 2).reshape(len(totals), -1))
+        children = Cells(
+            np.repeat(np.arange(totals.shape[1]), 2), np.empty(0), np.stack(sides, 2).reshape(len(totals), -1)
+        )
         return self._measure(children, totals, search, goes_right.astype(np.int64))
 
     def _cut(self, cells: Cells, totals: Floats, has_missing: Flags) -> Flags:

@@ -124,7 +124,9 @@ def _finish(root: Bud, examples: Examples, coded: Sequence[Coded], criterion: Cr
             feature = tested.setdefault(bud.feature, len(tested))
             importance[coded[bud.feature].feature.name] += bud.gain * float(criterion.stake(bud.sums))
             largest = int(np.argmax([round(float(criterion.weight(child.sums)) / weight, 9) for child in bud.children]))
-            node.split = _split(bud, coded[bud.feature], Split(feature, list(map(add, bud.children)), bud.gain, largest))
+            node.split = _split(
+                bud, coded[bud.feature], Split(feature, list(map(add, bud.children)), bud.gain, largest)
+            )
         return place
 
     add(root)

@@ -3,6 +3,7 @@
 import random
 from fractions import Fraction
 
+import numpy as np
 import pyarrow.parquet
 import pytest
 from statsmodels.stats.proportion import confint_proportions_2indep
@@ -175,3 +176,46 @@ def test_the_terminal_leads_with_findings_and_counts_the_rest(duck, tmp_path):
     why = cli("why", FIXTURES / "lecture_baskets.csv", "--antecedent", "A", "--consequent", "B").out
     assert "Confidence 0.625" in why
     assert "confirms the count of 5" in why
+
+
+def test_a_line_is_only_in_the_groups_of_its_own_row(duck):
+    store(duck, "moved", {"basket": [1, 2, 3], "item": ["x"] * 3, "cat": list("AAB")})
+    found = sqlmine.find_itemsets(sqlmine.Baskets(duck, "moved"), min_count=1, taxonomy="cat")
+    assert itemsets_of(found) == {("x",): 3, ("cat=A",): 2, ("cat=B",): 1}
+
+
+@pytest.mark.parametrize("column", ["confidence", "Store (id)"])
+def test_top_reaches_into_a_small_segment_of_any_name(duck, column):
+    lines = as_lines(["ab"] * 1200 + ["cd"] * 4)
+    store(duck, "stores", lines | {column: ["N" if basket < 1200 else "S" for basket in lines["basket"]]})
+    found = rows_of(sqlmine.find_rules(sqlmine.Baskets(duck, "stores"), per=column, top=2))
+    assert [(next(iter(row.values())), row["confidence"]) for row in found] == [("N", 1), ("N", 1), ("S", 1), ("S", 1)]
+
+
+def test_a_number_is_the_same_item_in_any_type(db, duck):
+    store(db, "codes", {"code": [10, 2], "name": ["ten", "two"]})
+    floats = sqlmine.find_rules(stored_baskets(db, [[10.0, 2.5]]), min_count=1, names="codes", consequent=10)
+    (as_text,) = rows_of(sqlmine.find_rules(stored_baskets(duck, [["10", "2.5"]]), min_count=1, consequent="10"))
+    assert [(row["rule_id"], row["consequent_names"]) for row in rows_of(floats)] == [(as_text["rule_id"], ["ten"])]
+
+
+def test_gaps_read_rules_from_files_and_refuse_those_that_they_would_misapply(duck, tmp_path):
+    lines = as_lines(LECTURE)
+    baskets = sqlmine.Baskets(
+        duck, store(duck, "grouped", lines | {"cat": ["x" if i < "C" else "y" for i in lines["item"]]})
+    )
+    rules = sqlmine.find_rules(baskets, min_count=2)
+    for suffix in ("csv", "json", "parquet"):
+        rules.export(tmp_path / f"rules.{suffix}")
+        assert rows_of(sqlmine.find_gaps(baskets, rules=tmp_path / f"rules.{suffix}")) == rows_of(
+            sqlmine.find_gaps(baskets, rules=rules)
+        )
+    for option, message in (("taxonomy", "--taxonomy"), ("per", "one cat each")):
+        with pytest.raises(sqlmine.InputError, match=message):
+            sqlmine.find_gaps(baskets, rules=sqlmine.find_rules(baskets, min_count=2, **{option: "cat"}))
+
+
+def test_the_leading_rules_follow_the_chosen_measure(duck):
+    baskets = [[2 * pair, 2 * pair + 1] for pair in range(70) for _ in range(20 + pair)]
+    found = sqlmine.find_rules(stored_baskets(duck, baskets), min_count=np.int64(20), max_size=np.int64(2), by="lift")
+    assert found.leading[0]["count"] == 20

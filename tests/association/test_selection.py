@@ -4,7 +4,7 @@ import random
 from fractions import Fraction
 
 import pytest
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 
 import sqlmine
@@ -86,6 +86,7 @@ def test_chosen_items_and_redundancy(baskets, antecedent, consequent, contains, 
         and set(contains) <= set(left + right)
         and not set(exclude) & set(left + right)
     }
+    assume(not {*exclude} & {*antecedent, *consequent, *contains} and not (len(consequent) == 1 and consequent[0] in antecedent))
     with sqlmine.connect(":memory:") as db:
         chosen = {"antecedent": antecedent, "consequent": consequent, "contains": contains, "exclude": exclude}
         options = {

@@ -103,3 +103,18 @@ def test_many_distinct_items_fit_in_little_memory():
             SELECT count(*) FROM (FROM l a JOIN l b USING (basket) SELECT 1 WHERE a.item <= b.item
                                   GROUP BY a.item, b.item HAVING count(*) >= 2)"""
         assert len(found) == duckdb_module.sql(truth).fetchall()[0][0]
+
+
+def test_what_is_read_through_a_macro_a_view_or_a_condition_is_a_source_too(shop, tmp_path):
+    file = tmp_path / "lines.csv"
+    with duckdb_module.connect(shop) as connection:
+        connection.execute(f"""
+            COPY lines TO '{file}'; CREATE VIEW over_file AS FROM read_csv('{tmp_path}/*.csv');
+            CREATE MACRO all_lines() AS TABLE FROM lines; CREATE TABLE split AS SELECT 5 AS basket""")
+    for arguments in (
+        ["itemsets", "over_file", "--out", file],
+        ["itemsets", "FROM all_lines()", "--into", "lines", "--replace"],
+        ["compare", "lines", "--before", "basket < (FROM split)", "--into", "split", "--replace"],
+    ):
+        done = cli(*arguments, "--db", shop, "--min-count", 2)
+        assert (done.status, "never changed" in done.err) == (2, True)

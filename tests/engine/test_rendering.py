@@ -7,7 +7,9 @@ import pytest
 from sqlmine.engine.dialect import DIALECTS, Dialect
 from sqlmine.engine.spellings.spelling import Spelling
 from sqlmine.engine.templates import indented, render
+from sqlmine.engine.urls import engine_for
 from sqlmine.engine.values import Literal, Name
+from sqlmine.errors import without_secrets
 from tests.helpers import ROOT
 
 DUCKDB = DIALECTS["duckdb"]
@@ -64,3 +66,11 @@ def test_templates_say_what_a_row_is_and_name_no_engine():
         text = path.read_text()
         assert text.startswith(("-- ", "{#")), path
         assert "fn.name" not in text, path
+
+
+@pytest.mark.parametrize("password", ["plain", "a@b", "SEK@R?ET", "a/b#c", "12:34"])
+def test_no_part_of_a_password_is_taken_for_the_host(password):
+    url = engine_for(f"postgresql://miner:{password}@127.0.0.1:5432/shop?application_name=a@b").url
+    assert (url.password, url.host, url.query["application_name"]) == (password, "127.0.0.1", "a@b")
+    for slip in ("postgresql:/", "postgresql//", "postgresql://"):
+        assert without_secrets(f"no {slip}miner:{password}@host/x") == f"no {slip}miner:***@host/x"

@@ -3,7 +3,7 @@ SELECT count(*) AS count
 FROM (
     SELECT {{ key }}
     FROM {{ lines }}
-    WHERE {{ fn.as_text("item") }} IN ({{ items }})
+    WHERE {{ fn.label("item", item_kind) }} IN ({{ items }})
     GROUP BY {{ key }}
     HAVING count(*) = {{ items | length }}
 ) AS baskets

@@ -5,9 +5,9 @@ FROM (
 {% for column in key + (unit if unit != key else []) %}
         {{ fn.as_key(column, column.kind) }} AS {{ column }},
 {% endfor %}
-        {{ fn.exact_text("item") }} AS item
+        {{ fn.label("item", item_kind) }} AS item
     FROM {{ lines }} AS lines
-    WHERE {{ fn.exact_text("item") }} IN (SELECT item FROM {{ rule_items }})
+    WHERE {{ fn.label("item", item_kind) }} IN (SELECT item FROM {{ rule_items }})
       AND {{ fn.is_present(unit[0], unit[0].kind) }}
 ) AS lines
 GROUP BY {{ unit }}, item

@@ -1,11 +1,11 @@
 -- One row per item of a saved rule.
-SELECT DISTINCT rule_id, side, {{ fn.exact_text("item") }} AS item
+SELECT DISTINCT rule_id, side, {{ fn.label("item", kind) }} AS item
 {% if is_long %}
 FROM {{ rules }}
 {% else %}
 FROM (
-    SELECT rule_id, 'antecedent' AS side, {{ fn.unnest("antecedent") }} AS item FROM {{ rules }}
-    UNION ALL
-    SELECT rule_id, 'consequent' AS side, {{ fn.unnest("consequent") }} AS item FROM {{ rules }}
+{% for side in ["antecedent", "consequent"] %}
+    {{ "UNION ALL " if not loop.first }}SELECT rule_id, '{{ side }}' AS side, {{ fn.unnest(fn.json_items(side) if is_json else side) }} AS item FROM {{ rules }}
+{% endfor %}
 ) AS items
 {% endif %}

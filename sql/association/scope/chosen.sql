@@ -1,2 +1,2 @@
 -- One row per chosen item.
-SELECT id, item FROM {{ items }} WHERE {{ fn.exact_text("item") }} IN ({{ texts }})
+SELECT id, item FROM {{ items }} WHERE {{ fn.label("item", item_kind) }} IN ({{ texts }})

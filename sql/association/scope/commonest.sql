@@ -1,2 +1,2 @@
 -- One row for each of the commonest items, as text.
-SELECT {{ fn.exact_text("item") }} FROM {{ items }} WHERE id <= {{ count }}
+SELECT {{ fn.label("item", item_kind) }} FROM {{ items }} WHERE id <= {{ count }}

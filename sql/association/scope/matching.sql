@@ -1,4 +1,4 @@
 -- One row per item with one of these spellings, in any letter case.
-SELECT DISTINCT {{ fn.exact_text("item") }}
+SELECT DISTINCT {{ fn.label("item", item_kind) }}
 FROM {{ items }}
-WHERE {{ fn.exact_text("item") }} IN ({{ texts }}) OR lower({{ fn.as_text("item") }}) IN ({{ lowered }})
+WHERE {{ fn.label("item", item_kind) }} IN ({{ texts }}) OR lower({{ fn.label("item", item_kind) }}) IN ({{ lowered }})

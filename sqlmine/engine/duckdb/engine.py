@@ -112,6 +112,9 @@ class DuckDB(Engine):
         rows = self.fetch(render("engine/duckdb_catalog", self.dialect, context))
         return [Stored(Name(*parts), reads is None, reads or "") for *parts, reads in rows]
 
+    def functions(self) -> dict[str, str]:
+        return dict(self.fetch(render("engine/duckdb_functions", self.dialect, {})))
+
     def default_schema(self) -> tuple[str, ...]:
         return self.fetch("SELECT current_database(), current_schema()")[0]
 

@@ -90,6 +90,9 @@ class Session(Store):
         rows = self.fetch(render("engine/postgresql_catalog", self.dialect, {"table": table and Literal(table)}))
         return [Stored(Name(schema, name), is_table, reads or "") for schema, name, is_table, reads in rows]
 
+    def functions(self) -> dict[str, str]:
+        return dict(self.fetch(render("engine/postgresql_functions", self.dialect, {})))
+
     def default_schema(self) -> tuple[str, ...]:
         return (self.fetch("SELECT current_schema()")[0][0] or "public",)
 

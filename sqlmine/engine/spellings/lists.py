@@ -33,6 +33,12 @@ class ListSpellings:
     )
     # (list, place from 1)
     element_at = Spelling("({0})[{1}]", spark="element_at({0}, {1})")
+    # (text of a JSON array): its elements, as a list of text
+    json_items = Spelling(
+        duckdb="""from_json({0}, '["VARCHAR"]')""",
+        postgresql="ARRAY(SELECT json_array_elements_text(CAST({0} AS JSON)))",
+        spark="from_json({0}, 'array<string>')",
+    )
     # (list)
     length = Spelling("cardinality({0})", duckdb="len({0})")
     # (list): in a SELECT list, a row per element
