@@ -58,7 +58,9 @@ def find_gaps(
         unknown, example = run.fetch_one("association/questions/unknown_items", rule_items=rule_items, owned=owned)
         if unknown and lines.baskets:
             if "=" in example and taxonomy is None and not baskets.wanted.layout:
-                raise InputError(f'The rules name "{example}", which no basket holds.\nTry: the --taxonomy that they were mined with')
+                raise InputError(
+                    f'The rules name "{example}", which no basket holds.\nTry: the --taxonomy that they were mined with'
+                )
             log.warning(f'No basket holds {unknown:,} of the items in the rules, such as "{example}".')
         (matches,) = run.fetch_one("association/questions/matches", owned=owned, rule_items=rule_items)
         if matches > MOST_MATCHES:

@@ -26,5 +26,3 @@ def chosen_measures(measures: bool | str | Sequence[str]) -> list[str]:
     for name in typed:
         check_choice(name, [*known, *groups], "--measures")
     return [member for name in typed for member in groups.get(name, [name])]
-
-

@@ -123,7 +123,9 @@ class Selection:
         order = list(map(Sql, ["excess DESC", "a", "itemset", "consequent"]))
         first = findings
         if self.by == "excess":  # known before the rules are labelled, which spares labelling them all twice
-            first = run.store("association/first", rows=findings, columns=Sql("*"), order=order, count=LEADING_RULES, within=None)
+            first = run.store(
+                "association/first", rows=findings, columns=Sql("*"), order=order, count=LEADING_RULES, within=None
+            )
         context = rule_context(lattice, labels, first, self.columns(universe), self.wanted.max_consequent)
         measured = run.store("association/rules/measured", **context)
         ranking = list(map(Sql, self.shape(universe).ranking))

@@ -7,8 +7,6 @@ from sqlmine.association.budget import over_budget
 from sqlmine.association.lattice import Lattice
 from sqlmine.association.mined import Shape
 from sqlmine.association.thresholds import Number, Ratio, Search, check_positive, ratio
-from sqlmine.engine.dialect import dialect_named
-from sqlmine.engine.templates import exported
 from sqlmine.engine.values import Name, Sql, Table
 from sqlmine.errors import InputError
 

@@ -153,7 +153,9 @@ class Universe:
         return table
 
     def _say_unmatched(self, lookup: Table, code: str, flag: str) -> None:
-        (unmatched,) = self.run.fetch_one("association/scope/unmatched", items=self.items, lookup=lookup, code=Sql(code))
+        (unmatched,) = self.run.fetch_one(
+            "association/scope/unmatched", items=self.items, lookup=lookup, code=Sql(code)
+        )
         if unmatched:
             log.warning(f"{flag} has nothing for {unmatched:,} of the {self.items.rows:,} items.")
 
@@ -173,9 +175,9 @@ class Universe:
         if unplaced:
             log.warning(f"{unplaced:,} lines have no {per}, and are left out.")
         rooted = run.view("association/scope/rooted_lines", lines=lines.sql, roots=roots, segment=segment)
-        self.narrow(replace(
-            lines, sql=rooted, key=[*lines.key, Column("root", Kind.INTEGER, "")], baskets=int(baskets)
-        ))
+        self.narrow(
+            replace(lines, sql=rooted, key=[*lines.key, Column("root", Kind.INTEGER, "")], baskets=int(baskets))
+        )
         is_taken = _RESULT_COLUMNS.fullmatch(per.lower()) or per.lower() in measure_names("formulas")
         self.segment = Name("segment" if is_taken or _CALL.fullmatch(per.strip()) else per)
         self.segments = roots.rows
@@ -195,7 +197,9 @@ class Universe:
         lines, prefixes = self.lines, [Literal(f"{name}=") for name in groups]
         own = [] if lookup else [lines.carried[f"group_{i}"] for i in range(len(groups))]
         tree = lookup or run.store("association/scope/tree_of_lines", lines=lines.sql, columns=own)
-        self.ancestry = run.store("association/scope/ancestry", tree=tree, columns=run.describe(tree), prefixes=prefixes)
+        self.ancestry = run.store(
+            "association/scope/ancestry", tree=tree, columns=run.describe(tree), prefixes=prefixes
+        )
         if lookup:
             self._say_unmatched(self.ancestry, "item", "--taxonomy")
         sql = run.store(

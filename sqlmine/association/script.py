@@ -17,8 +17,7 @@ from sqlmine.association.rule_steps import (
 from sqlmine.association.scope import share_plain_scope
 from sqlmine.association.thresholds import BUDGET, Number, Ratio, Search
 from sqlmine.engine.dialect import dialect_named
-from sqlmine.engine.script import Script
-from sqlmine.engine.values import Column, Sql
+from sqlmine.engine.values import Sql
 from sqlmine.errors import InputError
 from sqlmine.sources.baskets import Baskets
 from sqlmine.sources.printed import Printed, printed_baskets
@@ -75,7 +74,10 @@ def _lattice(printed: Printed, search: Search, max_size: int) -> Lattice:
     script, lines, key = printed.script, printed.lines, printed.key
     support = search.support
     totals = script.store(
-        "association/totals", lines=printed.every_basket, key=key, support=support and Ratio(*support.as_integer_ratio())
+        "association/totals",
+        lines=printed.every_basket,
+        key=key,
+        support=support and Ratio(*support.as_integer_ratio()),
     )
     min_count = Sql(f"(SELECT min_count FROM {totals})") if support else search.count_for(0) or 1
     items = script.store("association/items", lines=lines)

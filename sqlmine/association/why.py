@@ -4,7 +4,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from sqlmine.association.chosen import Items, chosen_items, resolve
-from sqlmine.association.scope import Scope, Universe, open_universe, share_plain_scope
+from sqlmine.association.scope import Scope, Universe, open_universe
 from sqlmine.association.thresholds import Search
 from sqlmine.engine.engine import Engine
 from sqlmine.engine.store import Row
@@ -53,7 +53,12 @@ def explain_rule(baskets: Baskets, *, antecedent: Items, consequent: Items, taxo
     if taxonomy is None and (baskets.source.files or isinstance(baskets.db.home, Engine)):
         with suppress(InputError):  # a data frame, or a file that had to be converted first
             printed = printed_baskets(baskets, None)
-            context = {"lines": printed.lines, "key": printed.key, "item_kind": printed.item.kind, "items": left + right}
+            context = {
+                "lines": printed.lines,
+                "key": printed.key,
+                "item_kind": printed.item.kind,
+                "items": left + right,
+            }
             found.query = printed.script.query(printed.script.finish("association/questions/confirm", **context), [])
     return found
 

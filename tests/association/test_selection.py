@@ -86,7 +86,10 @@ def test_chosen_items_and_redundancy(baskets, antecedent, consequent, contains, 
         and set(contains) <= set(left + right)
         and not set(exclude) & set(left + right)
     }
-    assume(not {*exclude} & {*antecedent, *consequent, *contains} and not (len(consequent) == 1 and consequent[0] in antecedent))
+    assume(
+        not {*exclude} & {*antecedent, *consequent, *contains}
+        and not (len(consequent) == 1 and consequent[0] in antecedent)
+    )
     with sqlmine.connect(":memory:") as db:
         chosen = {"antecedent": antecedent, "consequent": consequent, "contains": contains, "exclude": exclude}
         options = {

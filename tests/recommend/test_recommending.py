@@ -11,7 +11,12 @@ import sqlmine
 from sqlmine.recommend import neighbours
 from tests.helpers import cli, public, rows_of, store
 
-MOVIELENS = {"user": "userId", "item": "movieId", "rating": "rating", "holdout_where": "(userId * 31 + movieId) % 5 = 0"}
+MOVIELENS = {
+    "user": "userId",
+    "item": "movieId",
+    "rating": "rating",
+    "holdout_where": "(userId * 31 + movieId) % 5 = 0",
+}
 
 
 def tastes(seed, users=90, rated=False):
@@ -21,7 +26,9 @@ def tastes(seed, users=90, rated=False):
         for item in range(30):
             is_own = item % 3 == user % 3
             if draw.random() < (0.6 if is_own or rated else 0.05):
-                for name, value in zip(("user", "item", "stars"), (user, item, draw.choice([4, 5] if is_own else [1, 2])), strict=True):
+                for name, value in zip(
+                    ("user", "item", "stars"), (user, item, draw.choice([4, 5] if is_own else [1, 2])), strict=True
+                ):
                     rows[name].append(value)
     return dict(rows)
 
@@ -59,7 +66,9 @@ def test_neighbours_scores_are_those_of_a_dense_matrix(duck):
 
 
 def test_both_clusterings_are_results_and_match_the_planted_ones(duck):
-    found = sqlmine.recommend_items(duck, store(duck, "rated", tastes(3, rated=True)), rating="stars", method="clusters", k=3)
+    found = sqlmine.recommend_items(
+        duck, store(duck, "rated", tastes(3, rated=True)), rating="stars", method="clusters", k=3
+    )
     for clustering, key in ((found.user_clusters, "user_id"), (found.item_clusters, "item")):
         rows = rows_of(clustering)
         assert adjusted_rand_score([row[key] % 3 for row in rows], [row["cluster"] for row in rows]) == 1
@@ -92,7 +101,9 @@ def test_who_has_nearly_everything_gets_fewer_rows_and_a_newcomer_what_is_popula
 
 @pytest.mark.parametrize("method", ["neighbours", "rules"])
 def test_a_cart_is_completed(duck, method):
-    found = rows_of(sqlmine.recommend_items(duck, store(duck, "bought", tastes(6, 300)), method=method, cart="0,3", top=4))
+    found = rows_of(
+        sqlmine.recommend_items(duck, store(duck, "bought", tastes(6, 300)), method=method, cart="0,3", top=4)
+    )
     assert [(row["item"] % 3, row["item"] in (0, 3)) for row in found] == [(0, False)] * 4
 
 
@@ -118,8 +129,12 @@ def test_evaluation_agrees_with_recommending_from_the_training_rows_alone(db, du
     ranks = [[5 - recommended[user].index(i) if i in recommended[user] else -1 for i in range(30)] for user in held]
     ours = rows_of(found)[0]
     assert ours["precision"] == pytest.approx(np.mean(hits) / 5)
-    assert ours["recall"] == pytest.approx(np.mean([h / len(items) for h, items in zip(hits, held.values(), strict=True)]))
-    assert ours["ndcg"] == pytest.approx(ndcg_score([[i in items for i in range(30)] for items in held.values()], ranks, k=5))
+    assert ours["recall"] == pytest.approx(
+        np.mean([h / len(items) for h, items in zip(hits, held.values(), strict=True)])
+    )
+    assert ours["ndcg"] == pytest.approx(
+        ndcg_score([[i in items for i in range(30)] for items in held.values()], ranks, k=5)
+    )
     assert ours["coverage"] == len({item for user in held for item in recommended[user]}) / 30
 
 
@@ -138,7 +153,12 @@ def test_row_order_and_threads_change_nothing(duck):
     for threads, order in ((1, 1), (4, -1)):
         with sqlmine.connect(":memory:", threads=threads) as db:
             store(db, "rated", {name: values[::order] for name, values in rows.items()})
-            results.append([rows_of(sqlmine.recommend_items(db, "rated", rating="stars", method=m)) for m in ("neighbours", "clusters")])
+            results.append(
+                [
+                    rows_of(sqlmine.recommend_items(db, "rated", rating="stars", method=m))
+                    for m in ("neighbours", "clusters")
+                ]
+            )
     assert results[0] == results[1]
 
 
@@ -152,7 +172,12 @@ def test_movielens(duck, method, most):
 
 def test_products_new_to_a_household(demo):
     with sqlmine.connect(demo) as db:
-        options = {"user": "household", "item": "product", "time": "sold_at", "holdout_where": "sold_at >= DATE '2017-11-06'"}
+        options = {
+            "user": "household",
+            "item": "product",
+            "time": "sold_at",
+            "holdout_where": "sold_at >= DATE '2017-11-06'",
+        }
         ours, popularity = sqlmine.recommend_items(db, "receipts", evaluate=True, **options).qualities
     assert ours.precision >= 1.15 * popularity.precision
 
