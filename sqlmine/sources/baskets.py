@@ -110,12 +110,13 @@ class Baskets:
             yield rows
 
     @contextmanager
-    def open(self, carry: Mapping[str, Carried] | None = None) -> Iterator[Lines]:
+    def open(self, carry: Mapping[str, Carried] | None = None, census: bool = True) -> Iterator[Lines]:
+        """Without a `census`, `read` and `baskets` are 0, for a caller that counts for itself."""
         with self.open_rows() as rows:
-            yield lines_of(rows, self.wanted, carry or {})
+            yield lines_of(rows, self.wanted, carry or {}, census)
 
 
-def lines_of(rows: Rows, wanted: Wanted, carry: Mapping[str, Carried]) -> Lines:
+def lines_of(rows: Rows, wanted: Wanted, carry: Mapping[str, Carried], census: bool = True) -> Lines:
     extras = {
         name: rows.column(value, flag) if isinstance(value, str) else value for name, (value, flag, _) in carry.items()
     }
@@ -126,7 +127,9 @@ def lines_of(rows: Rows, wanted: Wanted, carry: Mapping[str, Carried]) -> Lines:
     own, carried = raw.columns[: len(picked)], raw.columns[len(picked) :]
     layout.study(run, raw.sql, own)
     unfolded = layout.unfold(run, raw.sql, own, carried).without_giants(run, wanted.max_basket_size)
-    read, baskets = run.fetch_one("sources/census", raw=raw.sql, baskets=unfolded.every_basket, key=unfolded.key)
+    read = baskets = 0
+    if census:
+        read, baskets = run.fetch_one("sources/census", raw=raw.sql, baskets=unfolded.every_basket, key=unfolded.key)
     return Lines(
         run=run,
         origin=rows.origin,

@@ -71,7 +71,8 @@ def load(
 def _create(db: Database, rows: Rows, name: Name, existing: Stored | None, ledger: Ledger) -> int:
     columns = {column.name: column for column in rows.columns}
     verbatim = _keys_as_typed(rows)
-    if isinstance(rows, TextRows) and db.home is rows.run.engine and not existing:
+    is_direct = db.home is rows.run.engine and not existing and not db.home.log.control.is_checking
+    if isinstance(rows, TextRows) and is_direct:
 
         def publish(select: str) -> None:  # straight from the file, with no copy in memory
             _publish(db, Publication(db.local, Table(f"{subquery(select)} AS source", 0), name, False), ledger)

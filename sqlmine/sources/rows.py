@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from typing import NamedTuple
 
+from sqlmine.engine.control import Checked
 from sqlmine.engine.dialect import Dialect
 from sqlmine.engine.duckdb.engine import DuckDB
 from sqlmine.engine.run import Run
@@ -96,6 +97,9 @@ class Rows:
         A text file's columns are typed by what they hold, except those named in `verbatim`. The first read says
         what was read, unless the caller will do so and reads `quietly`.
         """
+        if self.run.engine.log.control.is_checking:
+            self._check(columns, verbatim)
+            raise Checked
         sql = self._fetch(columns, verbatim)
         self._rows_read = sql.rows if isinstance(sql, Table) else None
         if not (quietly or self._has_spoken) and log.isEnabledFor(
@@ -162,6 +166,10 @@ class Rows:
             return subquery(select)
         # A view or a condition may be slow, or answer differently each time.
         return run.engine.hold(run.new_name("source"), select)
+
+    def _check(self, columns: Mapping[str, Column | Sql], verbatim: Sequence[str]) -> None:
+        """Find what can be found wrong without reading the rows."""
+        self.select(columns, verbatim)
 
     def _checked(self, select: str) -> str:
         try:

@@ -10,12 +10,14 @@ from pathlib import Path
 from typing import Any
 
 from sqlmine.engine.database import Database
+from sqlmine.engine.dialect import Dialect
 from sqlmine.engine.engine import Engine
 from sqlmine.engine.run import Run, start_run
 from sqlmine.engine.store import Store
 from sqlmine.engine.values import Name, Sql
 from sqlmine.errors import InputError
 from sqlmine.results.origin import Origin
+from sqlmine.results.result import Result
 from sqlmine.sources.files import data_files, find_files, is_stream, open_files, spooled
 from sqlmine.sources.options import Expected, FileOptions
 from sqlmine.sources.rows import Rows
@@ -23,6 +25,10 @@ from sqlmine.sources.rows import Rows
 log = logging.getLogger("sqlmine")
 
 _QUERY = re.compile(r"(\s|--[^\n]*\n|/\*.*?\*/|\()*(select|with|from|values)[\s(*]", re.IGNORECASE | re.DOTALL)
+
+
+def is_query(text: str) -> bool:
+    return bool(_QUERY.match(text))
 
 
 class Source:
@@ -40,9 +46,21 @@ class Source:
     @property
     def query(self) -> Sql | None:
         """The source as a relation, if it is a SELECT."""
-        if isinstance(self.source, str) and _QUERY.match(self.source):
+        if isinstance(self.source, str) and is_query(self.source):
             return Sql(f"(\n{self.source.strip().rstrip('; ')}\n) AS source")
         return None
+
+    @property
+    def dialect(self) -> Dialect:
+        """The dialect that `where` is written in."""
+        if isinstance(self.source, Result):
+            return self.source.engine.dialect
+        if not isinstance(self.source, str) or self.is_stream:
+            return self.db.local.dialect
+        if not (files := self.files):
+            return self.db.home.dialect
+        reads_parquet = type(self.db.miner).parquet is not Engine.parquet
+        return (self.db.miner if reads_parquet and _are_parquet(files) else self.db.local).dialect
 
     @property
     def is_stream(self) -> bool:
@@ -64,7 +82,9 @@ class Source:
         is_whole = files is None
         if files is None:
             files = (found := self.files) and data_files(str(self.source), found)
-        if not isinstance(self.source, str):
+        if isinstance(self.source, Result):
+            opening = self._open_result(self.source)
+        elif not isinstance(self.source, str):
             opening = self._open_frame()
         elif is_whole and (view := self._parquet_in_place(self.source, files)):
             opening = self._open_view(self.source, files, view)
@@ -74,6 +94,12 @@ class Source:
             opening = self._open_stored(self.source)
         with opening as rows:
             yield rows
+
+    @contextmanager
+    def _open_result(self, result: Result) -> Iterator[Rows]:
+        result.db.check_open()
+        with start_run(result.engine) as run:
+            yield self._rows(run, result.engine, result.table, result.origin, holds_still=True)
 
     @contextmanager
     def _open_frame(self) -> Iterator[Rows]:
@@ -100,8 +126,7 @@ class Source:
         if self.query:
             return None
         if files:
-            is_parquet = all(file.suffix.lower() == ".parquet" for file in files)
-            return self.db.miner.parquet([str(Path(title).expanduser().absolute())]) if is_parquet else None
+            return self.db.miner.parquet([str(Path(title).expanduser().absolute())]) if _are_parquet(files) else None
         return self.db.miner.parquet([title]) if "/" in title else None
 
     @contextmanager
@@ -146,3 +171,7 @@ class Source:
         nearest = difflib.get_close_matches(title, names, n=8, cutoff=0.5) or names[:8]
         advice = f"Tables it has: {', '.join(nearest)}." if names else "It has no tables."
         return InputError(f"There is no file {title}, and no such table or view in the database. {advice}")
+
+
+def _are_parquet(files: list[Path]) -> bool:
+    return all(file.suffix.lower() == ".parquet" for file in files)

@@ -95,3 +95,8 @@ def test_a_printed_query_reads_the_same_baskets(duck, write, content, options):
         items = other.execute(script.query(lines, [])).fetchall()
         keys = {row[0] for row in other.execute(script.query(every_basket, [])).fetchall()}
     assert sorted(sorted(item for basket, item in items if basket == key) for key in keys) == expected
+
+
+def test_a_result_is_a_source(duck, write):
+    found = sqlmine.find_itemsets(sqlmine.Baskets(duck, write("1 2\n1\n", "a.dat")), min_count=1)
+    assert baskets_of(duck, found, where="size = 2") == [["1", "2"]]

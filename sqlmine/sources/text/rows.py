@@ -96,6 +96,9 @@ class TextRows(Rows):
             columns, verbatim, lambda select: self.run.engine.create(self.run.new_name("source"), [select])
         )
 
+    def _check(self, columns: Mapping[str, Column | Sql], verbatim: Sequence[str]) -> None:
+        self.pour(columns, verbatim, sink=str)
+
     def _typed_names(self, columns: Mapping[str, Column | Sql], verbatim: Sequence[str]) -> list[str]:
         """The columns that are wanted typed, or that a condition may name."""
         wanted = {value.name for name, value in columns.items() if isinstance(value, Column) and name not in verbatim}
