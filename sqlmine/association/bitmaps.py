@@ -29,7 +29,7 @@ def counter_for(
 ) -> Counter:
     """The cheaper counter, given the `candidates` of three items and what counting the pairs left behind."""
     run, width = encoded.lines.run, encoded.width
-    if _prefers_item_bitmaps(encoded, pairs, candidates):
+    if pairs.has_counts and _prefers_item_bitmaps(encoded, pairs, candidates):
         return item_counter(run, built or item_bitmaps(encoded, stratified), stratified)
     needed = run.store("association/bitmap/needed_pairs", level=pairs.table, candidates=candidates)
     context = {"pairs": needed, "width": width, "stratum_span": _stratum_span(run, stratified)}

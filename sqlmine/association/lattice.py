@@ -17,7 +17,7 @@ class Level:
     size: int
     table: Table
     candidates: int = 0
-    seconds: float = 0.0
+    has_counts: bool = True  # without them it can still be tallied
 
 
 @dataclass

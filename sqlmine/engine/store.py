@@ -111,6 +111,10 @@ class Store(ABC):
         """Tells this database from others that the same machine can reach."""
         return self.path.name if self.path else self.title
 
+    def check(self, select: str) -> None:
+        """Raise what is wrong with a SELECT, without running it."""
+        self.describe(select)
+
     def functions(self) -> dict[str, str]:
         """The SQL of users' own functions, which may read tables, by their names in lower case."""
         return {}
@@ -151,20 +155,17 @@ class Store(ABC):
     def running(self, sql: str) -> Iterator[Statement]:
         """Log the statement that the block runs, and explain its failure."""
         self.log.control.raise_if_stopped()
-        try:
-            with self.log.record(sql) as statement, self.explaining(sql):
-                yield statement
-        except (SqlmineError, KeyboardInterrupt):
-            self.log.control.raise_if_stopped()  # the cause, if it was cancelled
-            raise
+        with self.log.record(sql) as statement, self.explaining(sql):
+            yield statement
 
     @contextmanager
     def explaining(self, sql: str = "") -> Iterator[None]:
         try:
             yield
-        except SqlmineError:
-            raise
-        except Exception as error:
+        except (Exception, KeyboardInterrupt) as error:
+            self.log.control.raise_if_stopped()  # the cause, if it was cancelled
+            if isinstance(error, SqlmineError | KeyboardInterrupt):
+                raise
             explained = self.explain(error)
             if explained is None:
                 raise

@@ -100,8 +100,11 @@ class Foreign(Store):
         with self.running(sql), self.connected() as connection:
             return [tuple(row) for row in _execute(connection, sql)]
 
-    def describe(self, select: str) -> list[Column]:
-        sample = sqlalchemy.select(sqlalchemy.text("*")).select_from(sqlalchemy.text("described")).limit(SAMPLED_ROWS)
+    def check(self, select: str) -> None:
+        self.describe(select, rows=0)
+
+    def describe(self, select: str, rows: int = SAMPLED_ROWS) -> list[Column]:
+        sample = sqlalchemy.select(sqlalchemy.text("*")).select_from(sqlalchemy.text("described")).limit(rows)
         limited = str(sample.compile(self.engine, compile_kwargs={"literal_binds": True}))
         with self.connected() as connection:
             result = _execute(connection, limited.replace("described", f"(\n{select}\n) described"))
