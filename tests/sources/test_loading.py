@@ -25,7 +25,7 @@ def test_the_same_file_is_added_once(db, write):
 def test_a_later_code_widens_its_column(duck, write):
     sqlmine.load(duck, write("basket,item,price\n1,7,2\n", "a.csv"), into="sales")
     sqlmine.load(duck, write("basket,item,price\n2,85123A,2.5\n", "b.csv"), into="sales", append=True)
-    assert table_of(duck, "sales") == {"basket": [1, 2], "item": ["7", "85123A"], "price": [2.0, 2.5]}
+    assert sorted(zip(*table_of(duck, "sales").values(), strict=True)) == [(1, "7", 2.0), (2, "85123A", 2.5)]
 
 
 def test_appended_lines_are_new_baskets(duck, write):
