@@ -7,18 +7,11 @@ from sqlmine.association.budget import over_budget
 from sqlmine.association.lattice import Lattice
 from sqlmine.association.mined import Shape
 from sqlmine.association.thresholds import Number, Ratio, Search, check_positive, ratio
-from sqlmine.engine.dialect import dialect_named
-from sqlmine.engine.templates import exported
 from sqlmine.engine.values import Name, Sql, Table
 from sqlmine.errors import InputError
 
 RULES_PER_CANDIDATE = 4  # trying a rule costs about a quarter of counting a candidate
 SMALLER_IS_BETTER = ("q_value", "fisher_p", "imbalance")
-
-
-def measure_names(group: str) -> list[str]:
-    """The `standard` or the `optional` measures."""
-    return list(exported("association/rules/measures", group, dialect_named("duckdb")))
 
 
 @dataclass(frozen=True)
