@@ -34,7 +34,7 @@ def our_scores(path):
     with sqlmine.connect(path) as db:
         with timed() as timing:
             scores = recommend(db, "train", rating="rating", score="test")
-        error = f"SELECT sqrt(avg((score - rating) ^ 2)) FROM {scores.table} AS s JOIN test ON user_id = \"user\" AND s.item = test.item"
+        error = f'SELECT sqrt(avg((score - rating) ^ 2)) FROM {scores.table} AS s JOIN test ON user_id = "user" AND s.item = test.item'
         timing.answer = db.home.fetch(error)[0][0]
     return timing
 
@@ -69,7 +69,9 @@ def implicit_top(path, query):
         users, items, is_known = connection.sql(query).fetchnumpy().values()
         users, items = (np.unique(keys, return_inverse=True)[1].astype(np.int32) for keys in (users, items))
         shape = users.max() + 1, items.max() + 1
-        known, held = (csr_matrix((np.ones(rows.sum()), (users[rows], items[rows])), shape) for rows in (is_known, ~is_known))
+        known, held = (
+            csr_matrix((np.ones(rows.sum()), (users[rows], items[rows])), shape) for rows in (is_known, ~is_known)
+        )
         model = CosineRecommender()
         model.fit(known, show_progress=False)
         asked = np.flatnonzero(held.getnnz(axis=1)) if held.nnz else np.arange(shape[0])
@@ -84,12 +86,24 @@ def main():
         path = database("movielens", ratings)
         ours, peer = measure(our_scores, path), measure(surprise_scores, path, repeats=1)
         report(f"movielens: RMSE {ours.answer:.4f}", ours, f"Surprise item KNNBaseline: {peer.answer:.4f}", peer)
-    ours = measure(our_top, receipts(), "journey", user="household", time="sold_at", evaluate=True, holdout_where=LAST_WEEKS)
+    ours = measure(
+        our_top, receipts(), "journey", user="household", time="sold_at", evaluate=True, holdout_where=LAST_WEEKS
+    )
     pairs = f"SELECT household, item, bool_or(NOT {LAST_WEEKS}) FROM journey GROUP BY ALL"
     peer = measure(implicit_top, receipts(), pairs, repeats=1)
     precision, popularity = ours.answer
-    report(f"journey: precision {precision:.4f}, popularity {popularity:.4f}", ours, f"implicit cosine: {peer.answer:.4f}", peer)
+    report(
+        f"journey: precision {precision:.4f}, popularity {popularity:.4f}",
+        ours,
+        f"implicit cosine: {peer.answer:.4f}",
+        peer,
+    )
     if os.environ.get("BENCH_FULL"):
         path = database("purchases", purchases)
         peer = measure(implicit_top, path, 'SELECT "user", item, true FROM bought', repeats=1)
-        report("10M purchases, top 10 for 1M users, 2GB", measure(our_top, path, "bought", repeats=1), "implicit cosine", peer)
+        report(
+            "10M purchases, top 10 for 1M users, 2GB",
+            measure(our_top, path, "bought", repeats=1),
+            "implicit cosine",
+            peer,
+        )

@@ -100,5 +100,7 @@ class _Growth:
         since, self._since = self._since, time.perf_counter()
         level = Level(len(self._levels) + 1, table, candidates)
         self._levels.append(level)
-        progress.info(f"Level {level.size}: {candidates:,} candidates, {table.rows:,} frequent, {self._since - since:.1f} s")
+        progress.info(
+            f"Level {level.size}: {candidates:,} candidates, {table.rows:,} frequent, {self._since - since:.1f} s"
+        )
         return level

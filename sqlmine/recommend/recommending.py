@@ -14,6 +14,7 @@ from sqlmine.recommend.evaluation import evaluate as measure
 from sqlmine.recommend.neighbours import Neighbours
 from sqlmine.recommend.ranking import Audience, Model, popular
 from sqlmine.recommend.training import POINTS, UNIT, Holdout, Training, read_training
+from sqlmine.results.origin import Origin
 from sqlmine.results.result import Result
 from sqlmine.sources.options import Expected
 from sqlmine.sources.rows import Rows
@@ -81,7 +82,7 @@ def recommend_items(
     named |= {"moment": (time, "--time"), "basket": (basket, "--basket")}
     expected = Expected([name for name, _ in named.values() if name])
     with Source(db, source, where=where, **file_options).open(expected) as rows:
-        run, origin = rows.run, rows.origin
+        run, beside = rows.run, Origin("")
         columns = {alias: rows.column(name, flag) for alias, (name, flag) in named.items() if name}
         if columns["user_id"] == columns["item"]:
             raise InputError(f"{item} cannot be both the user and the item. Check --user and --item.")
@@ -90,13 +91,17 @@ def recommend_items(
             lookup, beside = read_lookup(
                 db, run, score if users is None else users, lambda r: _keys(r, user, None if score is None else item)
             )
-            origin |= beside
         training = read_training(rows, columns, held_out, None if users is None else lookup, repeats)
         model = _fit(db, training, method, bool(basket), k, neighbours, min_count, min_confidence, seed)
 
         def result(table: Table, *order: str, noun: str = "recommendations") -> Recommendations:
             made = Recommendations(
-                db, run, table, order=list(map(Sql, order)), origin=origin, source_rows=training.tastes.rows
+                db,
+                run,
+                table,
+                order=list(map(Sql, order)),
+                origin=rows.origin | beside,
+                source_rows=training.tastes.rows,
             )
             made.noun = noun
             return made

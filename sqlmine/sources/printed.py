@@ -17,15 +17,8 @@ class Printed(NamedTuple):
     script: Script
     lines: Sql  # the step of distinct lines
     key: list[Column]
+    item: Column
     every_basket: Sql  # the step to count baskets in, which also has those with no items
-
-
-def printed_lines(baskets: Baskets, dialect: Dialect | None) -> tuple[Script, Sql, list[Column]]:
-    """For a query that counts its baskets in its lines."""
-    script, lines, key, every_basket = printed_baskets(baskets, dialect)
-    if every_basket is not lines:
-        raise InputError("A printed query needs a row per item, or --split. Mine this layout directly instead.")
-    return script, lines, key
 
 
 def printed_baskets(baskets: Baskets, dialect: Dialect | None) -> Printed:
@@ -56,7 +49,7 @@ def printed_baskets(baskets: Baskets, dialect: Dialect | None) -> Printed:
     unfolded = layout.unfold(script, raw, columns, [], distinct=True).without_giants(
         script, baskets.wanted.max_basket_size
     )
-    return Printed(script, unfolded.lines, unfolded.key, unfolded.every_basket)
+    return Printed(script, unfolded.lines, unfolded.key, unfolded.item, unfolded.every_basket)
 
 
 def _described(baskets: Baskets) -> tuple[Layout, list[Column], str]:

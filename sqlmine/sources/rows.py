@@ -10,6 +10,7 @@ from typing import NamedTuple
 from sqlmine.engine.control import Checked
 from sqlmine.engine.dialect import Dialect
 from sqlmine.engine.duckdb.engine import DuckDB
+from sqlmine.engine.engine import Engine
 from sqlmine.engine.run import Run
 from sqlmine.engine.store import Row, Store
 from sqlmine.engine.templates import render, subquery
@@ -100,6 +101,7 @@ class Rows:
         if self.run.engine.log.control.is_checking:
             self._check(columns, verbatim)
             raise Checked
+        self.origin |= Origin("", sql="\n".join(value.text for value in columns.values() if isinstance(value, Sql)))
         sql = self._fetch(columns, verbatim)
         self._rows_read = sql.rows if isinstance(sql, Table) else None
         if not (quietly or self._has_spoken) and log.isEnabledFor(
@@ -161,6 +163,9 @@ class Rows:
         select, run = self.select(columns, verbatim), self.run
         if self._store is not run.engine:
             assert isinstance(run.engine, DuckDB)  # only the embedded engine mines copies
+            log.warning(
+                f"{_why_copied(self._store)}: copying the needed columns into a local DuckDB, and mining there."
+            )
             return self._store.download(select, run.engine, run.new_name("source"))
         if self._holds_still and not any(isinstance(c, Sql) for c in (self.where, *columns.values())):
             return subquery(select)
@@ -173,7 +178,7 @@ class Rows:
 
     def _checked(self, select: str) -> str:
         try:
-            self._store.describe(select)
+            self._store.check(select)
         except InputError as error:
             raise InputError(f"Cannot apply the condition to {self.origin.title}: {error}") from None
         return select
@@ -208,3 +213,9 @@ def _likeness(typed: str, flag: str, name: str) -> float:
     usual = {"--basket": "order invoice transaction receipt", "--item": "product sku stock article"}
     hints = [typed.lower(), *usual.get(flag, "").split()]
     return sum(hint in name.lower() for hint in hints) + difflib.SequenceMatcher(a=hints[0], b=name.lower()).ratio()
+
+
+def _why_copied(store: Store) -> str:
+    if not isinstance(store, Engine):
+        return f"{store.title} cannot mine in place"
+    return "As --local asks" if store.can_mine else f"This connection to {store.title} may not create tables"

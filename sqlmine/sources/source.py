@@ -145,10 +145,6 @@ class Source:
             relation, is_table = home.dialect.quote_name(stored.name), stored.is_table
         else:
             raise self._not_found(title)
-        if miner is not home:
-            reason = f"This connection to {home.title} may not create tables" if isinstance(home, Engine) else None
-            reason = "As --local asks" if self.db.prefers_local else reason or f"{home.title} cannot mine in place"
-            log.warning(f"{reason}: copying the needed columns into a local DuckDB, and mining there.")
         with start_run(miner) as run:
             origin = self._origin(title, sql=relation.text)
             yield self._rows(run, home, relation, origin, holds_still=is_table and miner.holds_still())

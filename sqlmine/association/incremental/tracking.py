@@ -64,7 +64,9 @@ class Tracked:
             "association/incremental/items", counted=counted, labels=self.labels, tracked=self.labels.rows
         )
         encoded = encode(lines, items, 1, strata=Strata.SIDE | Strata.SIZE, common=self.labels.rows)
-        lattice = Lattice(run, items, 0, 1, [Level(size, table, has_counts=False) for size, table in enumerate(self.levels, start=1)])
+        lattice = Lattice(
+            run, items, 0, 1, [Level(size, table, has_counts=False) for size, table in enumerate(self.levels, start=1)]
+        )
 
         def stored(counts: Sql) -> Table:
             return run.store(

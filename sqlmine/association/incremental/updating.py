@@ -208,6 +208,6 @@ def _compare(stored: list[Partition], present: list[Partition]) -> tuple[list[Pa
 def _parameters(universe: Universe, search: Search, increments: Increments) -> str:
     """Everything that, if changed, would make the kept counts answer another question."""
     lines = universe.lines
-    reading = [lines.origin.title, lines.origin.sql, universe.reading, lines.item.type, lines.run.dialect.name]
+    reading = [lines.origin.title, universe.reading, lines.item.type, lines.run.dialect.name]
     mining = [search.support, search.min_count, search.max_size, [item.value for item in universe.excluded]]
     return json.dumps([reading, mining, increments.time, increments.window, increments.updated_at], default=str)
