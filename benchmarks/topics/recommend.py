@@ -34,7 +34,9 @@ def our_scores(path):
     with sqlmine.connect(path) as db:
         with timed() as timing:
             scores = recommend(db, "train", rating="rating", score="test")
-        error = f'SELECT sqrt(avg((score - rating) ^ 2)) FROM {scores.table} AS s JOIN test ON user_id = "user" AND s.item = test.item'
+        error = f"""
+            SELECT sqrt(avg((score - rating) ^ 2))
+            FROM {scores.table} AS scores JOIN test ON user_id = "user" AND scores.item = test.item"""
         timing.answer = db.home.fetch(error)[0][0]
     return timing
 

@@ -32,10 +32,12 @@ BYTES_PER_BATCH_ROW = 125
 ROW_GROUP = 122_880  # the unit of threading; a database in memory ignores ROW_GROUP_SIZE
 MOST_STRANDS = 8
 
+# It aggregates a small lookup first, and then builds the join on the large side: five times slower.
+_MISLEADING = "partial_aggregate_pushdown"
 _HINTS: dict[Hint | None, dict[str, str | int]] = {
     # Only for counting: gathering lists into an array this large is three times slower.
     Hint.COUNTER_ARRAY: {"perfect_ht_threshold": 23},
-    Hint.JOINS_AS_WRITTEN: {"disabled_optimizers": "join_order,build_side_probe_side"},
+    Hint.JOINS_AS_WRITTEN: {"disabled_optimizers": f"{_MISLEADING},join_order,build_side_probe_side"},
 }
 
 
@@ -52,7 +54,7 @@ class DuckDB(Engine):
         self._worker = ThreadPoolExecutor(1)
         self._is_borrowed = borrowed is not None
         self.connection = borrowed or duckdb.connect(config={"temp_directory": str(self.workdir / "spill")})
-        self._run_settings: dict[str, str | int] = {"preserve_insertion_order": "false"}
+        self._run_settings: dict[str, str | int] = {"preserve_insertion_order": "false", "disabled_optimizers": _MISLEADING}
         if settings.memory_limit:
             self._run_settings["memory_limit"] = f"{parse_size(settings.memory_limit)}B"
         if settings.threads:
