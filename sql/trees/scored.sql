@@ -4,10 +4,10 @@ SELECT
     {{ column }},
 {% endfor %}
 {% for name, by_leaf in outputs %}
-    {{ fn.pick(by_leaf, "sqlmine_leaf") }} AS {{ name }}{{ "," if not loop.last }}
+    {{ fn.element_at(fn.list_of(by_leaf), "sqlmine_leaf") }} AS {{ name }}{{ "," if not loop.last }}
 {% endfor %}
 FROM (
     SELECT *, {{ leaf }} AS sqlmine_leaf
     FROM {{ rows }} AS source
-    {{ fn.once() }}
+    {{ fn.computed_once() }}
 ) AS routed

@@ -9,7 +9,7 @@ from typing import Any
 from sqlmine.engine.dialect import Dialect
 from sqlmine.engine.duckdb.engine import DuckDB
 from sqlmine.engine.run import Run, Steps
-from sqlmine.engine.templates import render, subquery
+from sqlmine.engine.script import Script
 from sqlmine.engine.values import Column, Kind, Literal, Name, Sql
 from sqlmine.results.models import Holds, Scored
 from sqlmine.sources.features import feature_value
@@ -35,17 +35,15 @@ def words_in(steps: Steps, rows: Sql, column: Column, keep: Sequence[Column | Sq
 
 def score_rows(model: BayesModel, run: Run, rows: Sql, kept: Sequence[Column], inputs: Mapping[str, Column]) -> Scored:
     keeps_order = isinstance(run.engine, DuckDB) and not model.document  # only there have rows an order to keep
-    select = _query(model, run, partial(lookup, run, "scores"), rows, kept, inputs, keeps_order)
-    return Scored(subquery(select), [run.dialect.quote_name(Name(model.document.name))] if model.document else [])
+    scored = _query(model, run, partial(lookup, run, "scores"), rows, kept, inputs, keeps_order)
+    return Scored(scored, [run.dialect.quote_name(Name(model.document.name))] if model.document else [])
 
 
 def as_sql(model: BayesModel, dialect: Dialect) -> str:
     """A query on a table named `source`, which gives the model's inputs and its answers."""
-    from sqlmine.engine.script import Script
-
     inputs = {feature.name: as_trained(feature) for feature in model.inputs()}
-    tables = partial(written_out, dialect)
-    return _query(model, Script(dialect), tables, Sql("source"), list(inputs.values()), inputs, False) + ";\n"
+    script, tables = Script(dialect, "source"), partial(written_out, dialect)
+    return script.query(_query(model, script, tables, Sql("source"), list(inputs.values()), inputs, False), [])
 
 
 def _query(
@@ -56,7 +54,7 @@ def _query(
     kept: Sequence[Column | Sql],
     inputs: Mapping[str, Column],
     keeps_order: bool,
-) -> str:
+) -> Sql:
     dialect, classes = steps.dialect, range(len(model.weights))
     document = model.document and inputs[model.document.name]
     if model.document and document and model.terms and inputs[name := model.terms[0].feature.name].kind is not Kind.LIST:
@@ -75,7 +73,7 @@ def _query(
         elif term.feature.holds is not Holds.WORDS and term.size <= MOST_VALUES_IN_A_CASE:
             value = _place(dialect, term, column)
             by_class = ([_number(dialect, score) for score in (*of, 0.0)] for of in zip(*table, strict=True))
-            added = [dialect.pick(of, place).text for of in by_class]
+            added = [dialect.element_at(dialect.list_of(of), place).text for of in by_class]
         else:
             listed = [(name or "", *row) for name, row in zip(term.names(), table, strict=True)]
             relation = make_table({"known": str} | {f"s{k}": float for k in classes}, listed)
@@ -106,7 +104,7 @@ def _query(
         "probabilities": list(map(Name, model.target.columns("probability"))),
         "keeps_order": keeps_order and bool(joins),
     }
-    return render("trees/bayes/scored", dialect, context)
+    return steps.view("trees/bayes/scored", **context)
 
 
 def _word_scores(

@@ -75,7 +75,8 @@ class Grower:
             start = time.perf_counter()
             self._split(level, router)
             born = sum(len(bud.children) for bud in level.buds)
-            progress.info(f"Depth {level.buds[0].depth + 1}: {born:,} nodes, {time.perf_counter() - start:.1f} s")
+            if (seconds := time.perf_counter() - start) >= 0.1:
+                progress.info(f"Depth {level.buds[0].depth + 1}: {born:,} nodes, {seconds:.1f} s")
             if (nodes := nodes + born) > MOST_NODES:
                 raise LimitError(f"The tree has passed {MOST_NODES:,} nodes.\nTry: --max-depth 16, or --min-leaf 100")
             level = self._next(level)
@@ -134,12 +135,12 @@ class Grower:
                 self._branch(bud, own)
 
     def _score(self, proposal: Proposal, impurity: Floats, margin: Floats) -> Floats:
-        """What features compete on. Under pruning, each first pays for the splits that it had to choose from."""
+        """What features compete on. Under pruning, each first gives up what chance would gain from its many values."""
         score = np.maximum(proposal.gain, 0) / impurity
         if self.criterion.name == "gain-ratio":
             score = score / np.maximum(proposal.balance, TINY)
         if self.limits.prune:
-            earned = 1 - proposal.search / np.maximum(proposal.evidence, 1)
+            earned = np.minimum((proposal.evidence - proposal.search) / np.maximum(proposal.statistic / 2, 1), 1)
             score = np.where(margin > 0, score * earned, margin)
         return np.where(np.isfinite(proposal.gain), score, -np.inf)
 

@@ -49,6 +49,7 @@ class Draw:
     def table(self) -> Table:
         examples, run = self.examples, self.examples.run
         features = [examples.document] if examples.document else examples.features
+        features = [f for f in features if f.name != examples.group]  # so that --use-group holds out the same rows
         keys = [*(feature.column for feature in features), Sql("y"), *[Sql("w")] * examples.is_weighted]
         keys += [Sql("g")] * bool(examples.group)
         context = {"rows": examples.rows, "keys": keys, "tickets": TICKETS, "below": self.below(self.most)}

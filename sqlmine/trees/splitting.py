@@ -21,6 +21,7 @@ class Proposal:
 
     gain: Floats
     balance: Floats  # the entropy of the branches' sizes
+    statistic: Floats  # chi-squared
     evidence: Floats  # minus the log of the chance that one split fixed in advance would do as well
     search: Floats  # the log of how many splits it was chosen from
     branch: Integers  # by cell; the numbers in a node may have gaps
@@ -122,6 +123,7 @@ class Splitter:
         return Proposal(
             np.where(branches > 1, np.maximum(gain, 0), -np.inf),
             children.by_node(-share * np.log2(np.maximum(share, TINY))),
+            statistic,
             evidence(statistic, (branches - 1) * criterion.freedom(totals)),
             search,
             branch,

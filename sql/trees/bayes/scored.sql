@@ -9,7 +9,7 @@ WITH placed AS (
         , row_number() OVER () AS sqlmine_line
 {% endif %}
     FROM {{ rows }} AS source
-    {{ fn.once() }}
+    {{ fn.computed_once() }}
 ), scores AS (
     SELECT
         placed.*
@@ -20,19 +20,19 @@ WITH placed AS (
 {% for alias, relation, known, place in joins %}
     LEFT JOIN {{ relation }} AS {{ alias }} ON {{ known }} = placed.{{ place }}
 {% endfor %}
-    {{ fn.once() }}
+    {{ fn.computed_once() }}
 ), odds AS (
     SELECT
         *
 {% for k in classes %}
         , exp(greatest(sqlmine_score_{{ k }} - sqlmine_top, {{ floor }})) AS sqlmine_odds_{{ k }}
 {% endfor %}
-    FROM (SELECT *, greatest({{ classes | each("sqlmine_score_%s") }}, NULL) AS sqlmine_top FROM scores {{ fn.once() }}) AS topped
-    {{ fn.once() }}
+    FROM (SELECT *, greatest({{ classes | each("sqlmine_score_%s") }}, NULL) AS sqlmine_top FROM scores {{ fn.computed_once() }}) AS topped
+    {{ fn.computed_once() }}
 ), summed AS (
     SELECT *, {{ classes | each("sqlmine_odds_%s") | join(" + ") }} AS sqlmine_total, greatest({{ worths }}, NULL) AS sqlmine_best
     FROM odds
-    {{ fn.once() }}
+    {{ fn.computed_once() }}
 )
 SELECT
 {% for column in kept %}

@@ -11,7 +11,7 @@ FROM (
 {% endfor %}
         y{{ ", w" if is_weighted }}
     FROM {{ rows }} AS examples
-    {{ fn.once() }}
+    {{ fn.computed_once() }}
 ) AS examples
 {% for number, dictionary in dictionaries %}
 LEFT JOIN {{ dictionary }} AS d{{ number }} ON {{ fn.exact_text("d%d.category" % number) }} = x{{ number }}

@@ -3,6 +3,6 @@ SELECT *
 FROM (
     SELECT *, {{ route }} AS node
     FROM {{ coded }}
-    {{ fn.once() }}
+    {{ fn.computed_once() }}
 ) AS routed
 WHERE node IS NOT NULL

@@ -10,6 +10,6 @@ FROM (
         , {{ value }} AS c{{ loop.index0 }}
 {% endfor %}
     FROM {{ rows }} AS examples
-    {{ fn.once() }}
+    {{ fn.computed_once() }}
 ) AS centred
 WHERE {{ range(numbers | length) | each("x%s IS NOT NULL") | join(" AND ") }}

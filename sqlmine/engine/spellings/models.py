@@ -16,9 +16,5 @@ class ModelSpellings:
     wall_clock = Spelling("CAST({0} AS TIMESTAMP)", spark="CAST({0} AS TIMESTAMP_NTZ)")
     # (number up to 255): in the least room
     as_byte = Spelling("CAST({0} AS SMALLINT)", duckdb="CAST({0} AS UTINYINT)")
-    # (constants, place from 1): the constant at that place
-    pick = Spelling(duckdb="[{0}][{1}]", postgresql="(ARRAY[{0}])[{1}]", spark="element_at(array({0}), {1})")
-    # (): ends a subquery whose columns are to be worked out once, however often they are used
-    once = Spelling("", postgresql="OFFSET 0")
     # (value): aggregate into a list, in any order
     gather_all = Spelling("array_agg({0})", spark="collect_list({0})")

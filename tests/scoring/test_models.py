@@ -1,0 +1,109 @@
+"""The model file, its formats, and sources that do not match it."""
+
+import json
+import re
+
+import pytest
+
+import sqlmine
+from tests.helpers import FIXTURES, cli, rows_of
+from tests.trees import oracle
+from tests.trees.data import mixed, table
+
+LOANS = FIXTURES / "loans.csv"
+
+
+@pytest.fixture
+def path(duck, tmp_path):
+    sqlmine.grow_tree(duck, LOANS, target="repaid", features="income,debt").write(tmp_path / "tree.json")
+    return tmp_path / "tree.json"
+
+
+@pytest.mark.parametrize(
+    ("change", "words"),
+    [
+        (lambda text: text[: len(text) // 2], "damaged"),
+        (lambda text: "", "damaged"),
+        (lambda text: '{"a": 1}', "not a sqlmine model"),
+        (lambda text: text.replace('"version": 1', '"version": 2'), "newer.*Upgrade"),
+        (lambda text: text.replace('"kind": "tree"', '"kind": "forest"'), "forest"),
+        (lambda text: text.replace('"feature": 0', '"feature": 9'), "no known feature"),
+        (lambda text: re.sub(r'("children": \[\s*)1', r"\g<1>0", text, count=1), "not its own"),
+        (lambda text: text.replace('"prediction": "no"', '"prediction": "x"'), "does not match the target"),
+        (lambda text: re.sub(r'"threshold": [\d.]+', '"threshold": "1 OR 1"', text), "damaged"),
+    ],
+)
+def test_a_damaged_or_newer_file_is_refused(path, change, words):
+    path.write_text(change(path.read_text()))
+    with pytest.raises(sqlmine.InputError, match=words):
+        sqlmine.read_model(path)
+
+
+def test_a_file_reads_back_also_as_an_editor_saves_it(path):
+    model = sqlmine.read_model(path)
+    path.write_text(json.dumps(json.loads(path.read_text()), sort_keys=True), encoding="utf-8-sig")
+    assert sqlmine.read_model(path) == model
+
+
+def test_a_model_never_replaces_a_source_or_another_file(duck, path, tmp_path):
+    source, other = tmp_path / "rows.json", tmp_path / "notes.txt"
+    source.write_text(json.dumps(mixed(1, 30)))
+    other.write_text("mine")
+    before = source.read_text(), other.read_text(), path.read_text()
+    tree = sqlmine.grow_tree(duck, source, target="y")
+    for target in (source, other, tmp_path / "nowhere" / "tree.json"):
+        with pytest.raises(sqlmine.InputError):
+            tree.write(target)
+    with pytest.raises(sqlmine.InputError):
+        sqlmine.predict(duck, LOANS, model=path).export(path)
+    assert (source.read_text(), other.read_text(), path.read_text()) == before
+
+
+@pytest.mark.parametrize(
+    ("source", "words"),
+    [
+        ("SELECT 1 AS income", 'missing.*no column "debt"'),
+        ("SELECT 'high' AS income, 1 AS debt", '"income" as integer, but in the query it is text'),
+    ],
+)
+def test_a_missing_or_retyped_column_is_named(duck, path, source, words):
+    with pytest.raises(sqlmine.InputError, match=words):
+        sqlmine.predict(duck, source, model=path)
+
+
+def test_a_wider_or_empty_column_is_taken(duck, path):
+    (row,) = rows_of(sqlmine.predict(duck, "SELECT 90000.5 AS INCOME, NULL::TEXT AS debt, 7 AS prediction", model=path))
+    assert list(row) == ["INCOME", "debt", "source_prediction", "prediction", "probability_no", "probability_yes"]
+    assert row["prediction"] == "yes"
+
+
+def test_categories_that_look_like_numbers_in_a_later_file_still_match(duck, tmp_path):
+    tree = sqlmine.grow_tree(duck, table([{"size": s, "y": s == "8"} for s in ("8", "XL", "XL")] * 9), target="y")
+    (tmp_path / "new.csv").write_text("id,size\n1,8\n2,10\n")
+    assert oracle.predictions(duck, tmp_path / "new.csv", tree) == [True, False]
+
+
+def test_predict_writes_a_file_in_the_sources_order_or_a_table(path, tmp_path):
+    rows = cli("predict", LOANS, "--model", path, "--keep", "id", "--out", "-").rows
+    assert [int(row["id"]) for row in rows] == list(range(1, 601))
+    assert all(float(row["probability_no"]) + float(row["probability_yes"]) == pytest.approx(1) for row in rows)
+    assert cli("predict", LOANS, "--model", path, "--db", tmp_path / "bank.duckdb", "--into", "scored").status == 0
+    with sqlmine.connect(tmp_path / "bank.duckdb") as db:
+        assert db.home.fetch("SELECT count(prediction) FROM scored") == [(600,)]
+
+
+def test_rules_have_one_condition_for_each_feature(duck):
+    source = "SELECT (i % 100)::INT AS x, x BETWEEN 20 AND 69 AS y FROM range(1000) AS r (i)"
+    assert sqlmine.show_model(sqlmine.grow_tree(duck, source, target="y"), format="rules").splitlines() == [
+        "IF 19 < x <= 69 THEN y = true  [coverage 50.0%, 500 rows, accuracy 100.0%]",
+        "IF x > 69 THEN y = false  [coverage 30.0%, 300 rows, accuracy 100.0%]",
+        "IF x <= 19 THEN y = false  [coverage 20.0%, 200 rows, accuracy 100.0%]",
+    ]
+
+
+def test_show_writes_every_format(path):
+    nodes = len(sqlmine.read_model(path).nodes)
+    assert cli("show", path).out.count("\n") == nodes
+    assert cli("show", path, "--format", "dot").out.count(" -> ") == nodes - 1
+    assert "`income`" in cli("show", path, "--format", "sql", "--dialect", "spark").out
+    assert cli("show", path.with_name("none.json")).status == 2
