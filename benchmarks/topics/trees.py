@@ -9,7 +9,8 @@ import duckdb
 from benchmarks.harness import SEED, database, heading, measure, measure_command, report, timed
 
 IS_FULL = bool(os.environ.get("BENCH_FULL"))
-SCORE = "0.67 * (salary + commission) - 0.2 * loan - 5000 * education - CASE WHEN age BETWEEN 40 AND 59 THEN 35000 ELSE 10000 END"
+SCORE = "0.67 * (salary + commission) - 0.2 * loan - 5000 * education"
+SCORE += " - CASE WHEN age BETWEEN 40 AND 59 THEN 35000 ELSE 10000 END"
 
 
 def uniform(stream):
@@ -37,7 +38,11 @@ def label(score="score"):
 SHAPES = {
     "applicants": (4_000_000, label(), ""),
     "wide": (400_000, label(), "".join(f", {uniform(10 + n)} AS x{n}" for n in range(192))),
-    "shops": (4_000_000, label("score + hash(shop) % 60000 - 30000"), f", 's' || floor(10000 * {uniform(9)})::INT AS shop"),
+    "shops": (
+        4_000_000,
+        label("score + hash(shop) % 60000 - 30000"),
+        f", 's' || floor(10000 * {uniform(9)})::INT AS shop",
+    ),
     "classes": (4_000_000, "'k' || least(greatest(floor(score / 4000) + 25, 0), 49)::INT", ""),
     "amounts": (4_000_000, "score + 20000 * flip::INT", ""),
     "huge": (40_000_000, label(), ""),
@@ -49,6 +54,7 @@ def table(shape):
     rows, target, extra = SHAPES[shape]
 
     def build(connection):
+        connection.execute("SET enable_progress_bar = false")
         connection.execute(f"CREATE TABLE train AS {people(rows, target, extra)}")
         connection.execute(f"CREATE TABLE test AS {people(200_000, target, extra, first=rows)}")
 
@@ -81,7 +87,9 @@ def export(connection, name):
     features = ["shop[2:]::INT" if column == "shop" else column for column in types if column not in ("id", "credit")]
     target = "credit"
     if types["credit"] == "VARCHAR":
-        connection.execute("CREATE TEMP TYPE IF NOT EXISTS labels AS ENUM (SELECT DISTINCT credit FROM train ORDER BY 1)")
+        connection.execute(
+            "CREATE TEMP TYPE IF NOT EXISTS labels AS ENUM (SELECT DISTINCT credit FROM train ORDER BY 1)"
+        )
         target = "enum_code(credit::labels)"
     x = np.column_stack(list(connection.execute(f"SELECT {', '.join(features)} FROM {name}").fetchnumpy().values()))
     return x, connection.execute(f"SELECT {target} AS y FROM {name}").fetchnumpy()["y"], "shop" in types
@@ -91,7 +99,13 @@ def peer(path, name, max_depth=8):
     import lightgbm
     from sklearn import linear_model, naive_bayes, tree
 
-    one_tree = {"n_estimators": 1, "learning_rate": 1, "max_depth": max_depth, "num_leaves": 2**max_depth, "verbose": -1}
+    one_tree = {
+        "n_estimators": 1,
+        "learning_rate": 1,
+        "max_depth": max_depth,
+        "num_leaves": 2**max_depth,
+        "verbose": -1,
+    }
     model = {
         "LightGBM": lightgbm.LGBMClassifier(**one_tree),
         "LightGBM regressor": lightgbm.LGBMRegressor(**one_tree),

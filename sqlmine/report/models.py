@@ -55,7 +55,7 @@ def verdict(evaluation: Evaluation) -> str:
         return f"RMSE {_number(ours.rmse)} on {rows}. Always predicting the mean gives {_number(baseline.rmse)}."
     said = f"Accuracy {ours.accuracy:.2%} on {rows}. Always predicting {text_of(usual)} gives {baseline.accuracy:.2%}."
     if ours.profit is not None:
-        said += f"\nProfit {_number(ours.profit)} a row. Always predicting {text_of(usual)} gives {_number(baseline.profit)}."
+        said += f"\nProfit {_number(ours.profit)} a row, against {_number(baseline.profit)}."
     return said
 
 
@@ -86,14 +86,17 @@ def _print_confusion(evaluation: Evaluation) -> None:
     print()
     predicted = [f"predicted {text_of(label)}" for label in evaluation.classes]
     rows = [
-        {"actual": text_of(label)} | {name: int(w) if w.is_integer() else w for name, w in zip(predicted, row, strict=True)}
+        {"actual": text_of(label)}
+        | {name: int(w) if w.is_integer() else w for name, w in zip(predicted, row, strict=True)}
         for label, row in zip(evaluation.classes, evaluation.confusion, strict=True)
     ]
     print_rows(rows, list(rows[0]))
 
 
 def _print_groups(evaluation: Evaluation) -> None:
-    selected = f", where a row is selected if it is predicted {text_of(evaluation.positive)}" if evaluation.classes else ""
+    selected = (
+        f", where a row is selected if it is predicted {text_of(evaluation.positive)}" if evaluation.classes else ""
+    )
     print(printable(f"\nBy {evaluation.group}{selected}:"))
     groups: list[tuple[str | None, Measures]] = [*evaluation.groups.items(), ("(all)", evaluation.overall)]
     rows = [{"group": "(missing)" if group is None else group, **asdict(measures)} for group, measures in groups]

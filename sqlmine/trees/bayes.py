@@ -22,7 +22,7 @@ from sqlmine.trees.criteria import TINY, Classes
 from sqlmine.trees.examples import Examples, Roles
 from sqlmine.trees.fitted import Fit, Fitted, Parts, start_training
 from sqlmine.trees.histograms import Cells, count_cells
-from sqlmine.trees.holdout import HOLDOUT, TRIAL_ROWS, Holdout
+from sqlmine.trees.holdout import HOLDOUT, Holdout
 from sqlmine.trees.target import Label, Payoff
 from sqlmine.trees.transfer import Floats
 
@@ -56,7 +56,7 @@ def fit_bayes(
     use_group: bool = False,
     positive: Label | None = None,
     holdout: float = HOLDOUT,
-    trial_rows: int = TRIAL_ROWS,
+    trial_rows: int | None = None,
     seed: int = 0,
     model: FilePath | None = None,
     where: str | None = None,
@@ -104,7 +104,9 @@ def _weight(examples: Examples) -> Sql:
 def _classes(examples: Examples, curved: Sequence[Feature]) -> tuple[list[float], list[Term]]:
     """Each class's weight, and a bell curve for each of its numbers."""
     run, values = examples.run, [feature.value(examples.run.dialect) for feature in curved]
-    centres = [mean or 0.0 for mean in run.fetch_one("trees/means", rows=examples.rows, values=values)] if values else []
+    centres = (
+        [mean or 0.0 for mean in run.fetch_one("trees/means", rows=examples.rows, values=values)] if values else []
+    )
     sums = np.zeros((len(examples.target.classes), 1 + 3 * len(curved)))
     numbers = list(zip(values, centres, strict=True))
     for label, *row in run.fetch("trees/bayes/classes", rows=examples.rows, w=_weight(examples), numbers=numbers):

@@ -56,8 +56,13 @@ def _query(
     keeps_order: bool,
 ) -> Sql:
     dialect, classes = steps.dialect, range(len(model.weights))
-    document = model.document and inputs[model.document.name]
-    if model.document and document and model.terms and inputs[name := model.terms[0].feature.name].kind is not Kind.LIST:
+    document = inputs[model.document.name] if model.document else None
+    if (
+        model.document
+        and document
+        and model.terms
+        and inputs[name := model.terms[0].feature.name].kind is not Kind.LIST
+    ):
         rows = steps.view("trees/bayes/documents", rows=rows, document=document, word=inputs[name], others=[])
         inputs = {name: replace(inputs[name], kind=Kind.LIST)}
         kept = [Sql(f"{_quoted(dialect, document)} AS {dialect.quote_name(Name(model.document.name))}")]
@@ -69,7 +74,9 @@ def _query(
         if term.means:
             value = feature_value(dialect, column, term.feature.holds)
             curves = ([_number(dialect, part) for part in curve] for curve in term.curves())
-            added = [f"coalesce({top} - ({place} - {mean}) * ({place} - {mean}) / {wide}, 0)" for top, mean, wide in curves]
+            added = [
+                f"coalesce({top} - ({place} - {mean}) * ({place} - {mean}) / {wide}, 0)" for top, mean, wide in curves
+            ]
         elif term.feature.holds is not Holds.WORDS and term.size <= MOST_VALUES_IN_A_CASE:
             value = _place(dialect, term, column)
             by_class = ([_number(dialect, score) for score in (*of, 0.0)] for of in zip(*table, strict=True))

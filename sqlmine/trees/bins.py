@@ -46,7 +46,9 @@ class Bins:
             low, high = float(values[0]), float(values[-1])
             reach = 1.0 if is_whole(feature) else (high / 2 - low / 2 or abs(high)) / 1000
             bottom = min(within(low - reach, low - reach / 2, feature), math.nextafter(low, -math.inf))
-            bottom, top = (math.floor(bottom), high) if is_whole(feature) else (bottom, within(high, high + reach, feature))
+            bottom, top = (
+                (math.floor(bottom), high) if is_whole(feature) else (bottom, within(high, high + reach, feature))
+            )
             self.pieces = [Piece(float(bottom)), *self._cover(values, counts / counts.sum(), bottom, top, BINS)]
         self.edges = [edge for piece in self.pieces for edge in piece.edges()]
 
@@ -95,7 +97,9 @@ class Bins:
         low_bins = round(bins * (cut / len(values) if len(values) <= bins else running[cut - 1] / running[-1]))
         low_bins = min(max(low_bins, 1), bins - 1)
         slack = len(values) // (4 * bins) if shares[cut - 1 : cut + 1].max() < FULLEST else 0
-        edge = between(float(values[max(cut - 1 - slack, 0)]), float(values[min(cut + slack, len(values) - 1)]), self.feature)
+        edge = between(
+            float(values[max(cut - 1 - slack, 0)]), float(values[min(cut + slack, len(values) - 1)]), self.feature
+        )
         cut = int(np.searchsorted(values, edge, side="right"))
         yield from self._cover(values[:cut], shares[:cut], bottom, edge, low_bins)
         yield from self._cover(values[cut:], shares[cut:], edge, top, bins - low_bins)

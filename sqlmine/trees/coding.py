@@ -118,6 +118,10 @@ def _code(run: Run, one: Coded, number: int) -> Sql:
     if one.categories is None:
         return Sql(f"coalesce({value}, {dialect.quote_literal(Literal(one.missing))})")
     rare = len(one.categories) + 1
-    known = f"coalesce(d{number}.code, {rare})" if one.dictionary else place_among(dialect, value, one.categories or [""], 1)
+    known = (
+        f"coalesce(d{number}.code, {rare})"
+        if one.dictionary
+        else place_among(dialect, value, one.categories or [""], 1)
+    )
     code = case([(f"{value} IS NULL", 0)], known)
     return dialect.as_byte(code) if rare < 256 else Sql(f"CAST({code} AS INTEGER)")

@@ -108,7 +108,7 @@ class Variance(Criterion):
         return np.stack([pooled, self.cases(child) * between / np.maximum(self.impurity(child) + between, TINY)])
 
     def freedom(self, parent: Floats) -> Floats:
-        return np.ones_like(parent[0])
+        return np.ones(parent.shape[1:])
 
 
 def evidence(statistic: Floats, freedom: Floats) -> Floats:

@@ -100,7 +100,10 @@ def evaluate(model: Model, tested: Examples, trained: Examples, usual: Label, po
 
 
 def check_groups(examples: Examples) -> None:
-    if examples.group and len(examples.run.fetch("trees/groups", rows=examples.rows, most=MOST_GROUPS + 1)) > MOST_GROUPS:
+    if (
+        examples.group
+        and len(examples.run.fetch("trees/groups", rows=examples.rows, most=MOST_GROUPS + 1)) > MOST_GROUPS
+    ):
         raise LimitError(f"--group {examples.group} has more than {MOST_GROUPS:,} values. Band them in a SELECT.")
 
 

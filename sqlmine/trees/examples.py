@@ -1,7 +1,7 @@
 """The rows that a model learns from: features, a target, and perhaps a weight and a group."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -175,7 +175,7 @@ def _may_be_classes(y: Column, low: float, high: float) -> bool:
     return y.kind not in (Kind.FLOAT, Kind.DECIMAL) or (low, high) == (0, 1)
 
 
-def _find_classes(run: Run, source: dict[str, Sql | None], y: Column, name: str, is_asked: bool) -> list[Label]:
+def _find_classes(run: Run, source: Mapping[str, object], y: Column, name: str, is_asked: bool) -> list[Label]:
     """The target's values, or none if it is better taken as a number."""
     is_open = y.kind.is_number and not is_asked
     most = (MOST_WHOLE_NUMBERS_AS_CLASSES if y.kind is Kind.INTEGER else 2) if is_open else MOST_CLASSES

@@ -71,7 +71,9 @@ def start_training(
         examples = read_examples(rows, roles, wants_classes)
         examples = replace(examples, target=examples.target.with_payoff(payoff))
         check_groups(examples)
-        yield Training(source, rows.origin, examples, Draw(examples), holdout, positive_class(examples.target, positive))
+        yield Training(
+            source, rows.origin, examples, Draw(examples), holdout, positive_class(examples.target, positive)
+        )
 
 
 class Fitted(Result, Generic[M]):
@@ -81,7 +83,9 @@ class Fitted(Result, Generic[M]):
         examples, run = training.examples, training.examples.run
         table = run.finish("trees/result", rows=lookup(run, "parts", parts.columns, parts.rows))
         order = [Sql(parts.order)]
-        super().__init__(training.source.db, run, table, order=order, origin=training.origin, source_rows=examples.count)
+        super().__init__(
+            training.source.db, run, table, order=order, origin=training.origin, source_rows=examples.count
+        )
         self.model = fit.model
         self.target = examples.target
         self.evaluation = evaluation

@@ -100,7 +100,9 @@ class Grower:
                 continue
             _, cells = next(counted)
             if level.parents:
-                cells = cells.with_siblings(above.pop(number), np.array(level.parents), np.array(level.siblings), one.codes)
+                cells = cells.with_siblings(
+                    above.pop(number), np.array(level.parents), np.array(level.siblings), one.codes
+                )
             if (room := room - cells.sums.size) >= 0:
                 self._above[number] = cells
             yield number, cells
@@ -163,7 +165,9 @@ class Grower:
 
     def _is_open(self, bud: Bud) -> bool:
         has_room = bud.depth < self.limits.depth and bud.sums[0] > 1
-        return bool(has_room and self.criterion.size(bud.sums) >= 2 * self.limits.min_leaf and self.criterion.is_mixed(bud.sums))
+        return bool(
+            has_room and self.criterion.size(bud.sums) >= 2 * self.limits.min_leaf and self.criterion.is_mixed(bud.sums)
+        )
 
     def _next(self, level: Level) -> Level:
         counted: list[Bud] = []

@@ -8,12 +8,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sqlmine.engine.values import Sql
-from sqlmine.trees.coding import FEATURES_AT_ONCE, Coded
+from sqlmine.trees.coding import Coded
 from sqlmine.trees.criteria import Classes, Criterion
 from sqlmine.trees.examples import Examples
 from sqlmine.trees.transfer import Floats, Integers, fetch_columns
 
 CELLS_AT_ONCE = 1_500_000
+FEATURES_IN_A_PASS = 8  # more grouping sets than this at once are slower
 MOST_ROWS_BY_VALUE = 50_000  # past this, the engine picks among exact values, and sends only its best cut
 
 
@@ -71,9 +72,11 @@ def count_cells(
     classes = len(examples.target.classes)
     for batch in _batches(sizes, coded, features, classes or 1):
         context = {"rows": rows, "features": batch, "classes": classes, "is_weighted": examples.is_weighted}
-        feature, *columns = fetch_columns(examples.run, "trees/growth/histograms", **context)
-        for number in batch:
-            places = np.flatnonzero(feature == number)
+        feature, *columns = fetch_columns(
+            examples.run, "trees/growth/histograms", **context
+        )
+        order = np.argsort(feature.astype(np.uint16), kind="stable")
+        for number, places in zip(batch, np.split(order, np.cumsum(np.bincount(feature)[batch])[:-1]), strict=True):
             code, slot, *measures = (column[places] for column in columns)
             yield number, _gather(code, slot.astype(np.int64), measures, classes, coded[number].codes)
 
@@ -105,7 +108,7 @@ def _batches(sizes: Floats, coded: Sequence[Coded], features: Sequence[int], cla
     cells = 0.0
     for number in features:
         most = float(np.minimum(sizes, coded[number].codes * classes).sum())
-        if batch and (cells + most > CELLS_AT_ONCE or len(batch) == FEATURES_AT_ONCE):
+        if batch and (cells + most > CELLS_AT_ONCE or len(batch) == FEATURES_IN_A_PASS):
             yield batch
             batch, cells = [], 0
         batch.append(number)

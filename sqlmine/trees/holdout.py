@@ -13,6 +13,8 @@ log = logging.getLogger("sqlmine")
 
 HOLDOUT = 0.2
 TRIAL_ROWS = 250_000
+FEWEST_TRIAL_ROWS = 50_000
+TRIAL_VALUES = 10_000_000  # rows times features
 TICKETS = 1 << 30
 
 
@@ -24,22 +26,22 @@ class Trial(NamedTuple):
 @dataclass(frozen=True)
 class Holdout:
     share: float = HOLDOUT
-    trial_rows: int = TRIAL_ROWS
+    trial_rows: int | None = None
     seed: int = 0
 
     def __post_init__(self) -> None:
         if not 0 <= self.share < 1:
             raise InputError(f"--holdout is a share from 0 up to 1, not {self.share:g}. Try: --holdout 0.2")
-        if self.trial_rows < 1:
+        if self.trial_rows is not None and self.trial_rows < 1:
             raise InputError(f"--trial-rows must be at least 1, not {self.trial_rows}.")
 
 
 class Draw:
     """About `most` of the examples, chosen by their values and so whatever their order."""
 
-    def __init__(self, examples: Examples, most: int = TRIAL_ROWS) -> None:
+    def __init__(self, examples: Examples, most: int | None = None) -> None:
         self.examples = examples
-        self.most = most
+        self.most = most or min(TRIAL_ROWS, max(FEWEST_TRIAL_ROWS, TRIAL_VALUES // len(examples.features)))
 
     def below(self, rows: int) -> int:
         """The ticket below which there are about so many rows."""
@@ -66,7 +68,7 @@ class Draw:
         if not holdout.share:
             return None
         examples, run = self.examples, self.examples.run
-        is_same = min(holdout.trial_rows, examples.count) == min(self.most, examples.count)
+        is_same = min(holdout.trial_rows or self.most, examples.count) == min(self.most, examples.count)
         drawn = (self if is_same else Draw(examples, holdout.trial_rows)).table
         context = {"drawn": drawn, "seed": holdout.seed, "tickets": TICKETS, "held": int(holdout.share * TICKETS)}
         trained, held = (run.view("trees/examples/parted", **context, is_held=side) for side in (False, True))

@@ -38,9 +38,8 @@ def words(value):
     if isinstance(value, list | tuple):
         return [str(word) for word in value]
     text = "" if is_missing(value) else str(value).replace("İ", "i").lower().replace("ς", "σ")
-    return re.findall(r"%s", text)
-'''
-    % word_pattern(r"\U%08X"),
+    return re.findall(r"PATTERN", text)
+'''.replace("PATTERN", word_pattern(r"\U%08X")),
 }
 _SINCE_1970 = """
 def since_1970(moment):
@@ -63,7 +62,9 @@ def module(title: str, inputs: Iterable[Input], body: str) -> str:
     readers = [reader for held, reader in _READERS.items() if held in holds]
     code = "\n".join([f"\n{body}\n", *readers, *[_SINCE_1970] * ("since_1970(" in body), _MISSING])
     imports = "".join(f"import {name}\n" for name in ("datetime", "math", "re") if re.search(rf"\b{name}\.", code))
-    return f'"""{title}, written by sqlmine. predict takes a mapping from column names to values."""\n\n{imports}\n{code}'
+    return (
+        f'"""{title}, written by sqlmine. predict takes a mapping from column names to values."""\n\n{imports}\n{code}'
+    )
 
 
 def reading(feature: Input) -> str:

@@ -16,7 +16,7 @@ from sqlmine.sources.rows import ColumnNames
 from sqlmine.sources.source import Source
 from sqlmine.trees.examples import Examples, Roles
 from sqlmine.trees.fitted import Fit, Fitted, Parts, start_training
-from sqlmine.trees.holdout import HOLDOUT, TRIAL_ROWS, Holdout
+from sqlmine.trees.holdout import HOLDOUT, Holdout
 from sqlmine.trees.least_squares import Solution, solve
 from sqlmine.trees.moments import Moments, sum_products
 from sqlmine.trees.regression_model import Levels, RegressionModel, Slope, level_name, term_name, unit_of
@@ -42,7 +42,7 @@ def fit_regression(
     group: str | None = None,
     use_group: bool = False,
     holdout: float = HOLDOUT,
-    trial_rows: int = TRIAL_ROWS,
+    trial_rows: int | None = None,
     seed: int = 0,
     model: FilePath | None = None,
     where: str | None = None,
@@ -83,7 +83,11 @@ def _centres(examples: Examples) -> dict[Feature, float]:
     """Each number's mean. Products of numbers far from zero would lose their digits."""
     run, numbers = examples.run, [feature for feature in examples.features if feature.input.holds.is_ordered]
     values = [feature.value(run.dialect) for feature in numbers]
-    means = dict(zip(numbers, run.fetch_one("trees/means", rows=examples.rows, values=values), strict=True)) if numbers else {}
+    means = (
+        dict(zip(numbers, run.fetch_one("trees/means", rows=examples.rows, values=values), strict=True))
+        if numbers
+        else {}
+    )
     for feature in (feature for feature, mean in means.items() if mean is None):
         log.warning(f"Left out {feature.name}, which has no values.")
     return {feature: mean for feature, mean in means.items() if mean is not None}
@@ -137,10 +141,19 @@ class Formula:
 
         solution, rows = self.solution, list[tuple[Any, ...]]()
         reach = float(stdtrit(solution.freedom, 0.975))
-        estimates = zip((solution.coefficients * self.units).tolist(), (solution.errors * self.units).tolist(), strict=True)
+        estimates = zip(
+            (solution.coefficients * self.units).tolist(), (solution.errors * self.units).tolist(), strict=True
+        )
         for place, (name, (value, error)) in enumerate(zip(["intercept", *self.names], estimates, strict=True)):
             t = value / error if error else math.nan
-            numbers = [value, error, t, 2 * float(stdtr(solution.freedom, -abs(t))), value - reach * error, value + reach * error]
+            numbers = [
+                value,
+                error,
+                t,
+                2 * float(stdtr(solution.freedom, -abs(t))),
+                value - reach * error,
+                value + reach * error,
+            ]
             is_left_out = place - 1 in solution.follows
             rows.append((place, name, *(None if is_left_out or math.isnan(n) else n for n in numbers)))
         return Parts({"line": int, "term": str} | dict.fromkeys(Regression.headline[1:], float), rows, "line")

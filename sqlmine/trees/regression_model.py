@@ -43,7 +43,8 @@ class RegressionModel(Model):
     slopes: list[Slope]
     levels: list[Levels]
     r_squared: float | None = None
-    collinear: dict[str, list[str]] = {}  # each term that was left out, and those that it follows from
+    # Each term that was left out, and those that it follows from.
+    collinear: dict[str, list[str]] = msgspec.field(default_factory=dict)
 
     def __post_init__(self) -> None:
         if any(len(one.values) != len(one.coefficients) for one in self.levels):
@@ -75,7 +76,9 @@ class RegressionModel(Model):
         for one in self.levels:
             value = values[one.feature.name]
             tests = (f"{value} IS NULL" if known is None else f"{value} = {literal(known)}" for known in one.values)
-            parts.append(case(list(zip(tests, map(literal, one.coefficients), strict=True)), literal(one.other), 0).text)
+            parts.append(
+                case(list(zip(tests, map(literal, one.coefficients), strict=True)), literal(one.other), 0).text
+            )
         return Sql("\n+ ".join(parts))
 
     def _python(self) -> str:

@@ -100,9 +100,10 @@ class Router:
                 edge = bud.cut[0] if bud.cut else missing
                 splits.append((node, bud.feature, code(missing), code(edge), children[bud.missing or 0], *children))
         columns = {"node": int, "feature": int, "missing": code, "edge": code}
+        branch_columns = {"node": int, "code": code, "child": int}
         lookups = {
             "splits": lookup(run, "splits", columns | dict.fromkeys(("if_missing", "if_low", "if_high"), int), splits),
-            "branches": branches and lookup(run, "branches", {"node": int, "code": code, "child": int}, branches),
+            "branches": lookup(run, "branches", branch_columns, branches) if branches else None,
         }
         stored = run.store(
             "trees/growth/stepped",

@@ -46,7 +46,9 @@ class Splitter:
             goes_right[order] = self._cut(cells.take(order), totals, np.zeros(len(cells.starts), bool))
             search = (cells.lengths - 1) * math.log(2) * (cells.lengths > 2)
         sides = [cells.by_node(cells.sums * side) for side in (~goes_right, goes_right)]
-        children = Cells(np.repeat(np.arange(totals.shape[1]), 2), np.empty(0), np.stack(sides, 2).reshape(len(totals), -1))
+        children = Cells(
+            np.repeat(np.arange(totals.shape[1]), 2), np.empty(0), np.stack(sides, 2).reshape(len(totals), -1)
+        )
         return self._measure(children, totals, search, goes_right.astype(np.int64))
 
     def _cut(self, cells: Cells, totals: Floats, has_missing: Flags) -> Flags:
@@ -92,7 +94,7 @@ class Splitter:
         is_proved = len(totals) == 3 or not isinstance(criterion, Classes)
         if is_proved and self.min_leaf == 1:
             return np.asarray(rank)
-        for node in np.flatnonzero((cells.lengths > 2) & criterion.is_mixed(totals)):
+        for node in np.flatnonzero((cells.lengths > 2) & criterion.is_mixed(totals)).tolist():
             span = cells.span(node)
             if cells.lengths[node] <= MOST_VALUES_FOR_EVERY_SUBSET:
                 rank[span] = self._best_subset(cells.sums[:, span], totals[:, node, None])
@@ -111,7 +113,7 @@ class Splitter:
         is_largest = size == cells.spread(np.maximum.reduceat(size, cells.starts))
         largest = np.minimum.reduceat(np.where(is_largest, places, len(places)), cells.starts)
         branch = np.where(self._is_enough(cells.sums), places, cells.spread(largest))
-        sums = np.stack([np.bincount(branch, row, len(places)) for row in cells.sums])
+        sums = np.stack([np.bincount(branch, row, len(places)) for row in cells.sums], dtype=float)
         return self._measure(Cells(cells.node, cells.code, sums), totals, np.zeros(totals.shape[1]), branch)
 
     def _measure(self, children: Cells, totals: Floats, search: Floats, branch: Integers) -> Proposal:

@@ -20,7 +20,7 @@ from sqlmine.trees.examples import Examples, Roles
 from sqlmine.trees.fitted import Fit, Fitted, Parts, start_training
 from sqlmine.trees.growing import Grower, Limits
 from sqlmine.trees.histograms import MOST_ROWS_BY_VALUE
-from sqlmine.trees.holdout import HOLDOUT, TRIAL_ROWS, Holdout
+from sqlmine.trees.holdout import HOLDOUT, Holdout
 from sqlmine.trees.routing import Bud
 from sqlmine.trees.splitting import Splitter
 from sqlmine.trees.target import Label, Payoff
@@ -60,7 +60,7 @@ def grow_tree(
     use_group: bool = False,
     positive: Label | None = None,
     holdout: float = HOLDOUT,
-    trial_rows: int = TRIAL_ROWS,
+    trial_rows: int | None = None,
     seed: int = 0,
     model: FilePath | None = None,
     where: str | None = None,
@@ -124,7 +124,9 @@ def _finish(root: Bud, examples: Examples, coded: Sequence[Coded], criterion: Cr
             feature = tested.setdefault(bud.feature, len(tested))
             importance[coded[bud.feature].feature.name] += bud.gain * float(criterion.stake(bud.sums))
             largest = int(np.argmax([round(float(criterion.weight(child.sums)) / weight, 9) for child in bud.children]))
-            node.split = _split(bud, coded[bud.feature], Split(feature, list(map(add, bud.children)), bud.gain, largest))
+            node.split = _split(
+                bud, coded[bud.feature], Split(feature, list(map(add, bud.children)), bud.gain, largest)
+            )
         return place
 
     add(root)

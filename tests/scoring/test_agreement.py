@@ -37,7 +37,9 @@ def hard_rows(model):
     """The training rows, and copies with a value that is unseen, missing, or on a threshold."""
     changes = [("class", value) for value in ("unseen", "", " ", "IT'S")] + [("whole", -(2**62))]
     changes += [("the share", value) for value in (math.nan, math.inf, -math.inf, 0.1 + 0.2)]
-    for split in (node.split for node in getattr(model, "nodes", ()) if node.split and node.split.threshold is not None):
+    for split in (
+        node.split for node in getattr(model, "nodes", ()) if node.split and node.split.threshold is not None
+    ):
         feature = model.features[split.feature]
         value = as_value(split.threshold, feature)
         value = (int if feature.name == "whole" else float)(value) if isinstance(value, Decimal) else value
@@ -90,4 +92,6 @@ def test_a_tie_goes_to_the_first_class(duck, fit):
 def test_neighbouring_values_are_told_apart(duck, values, held):
     rows = pyarrow.table({"x": pyarrow.array(values * 9, held), "y": [False, True] * 9})
     tree = sqlmine.grow_tree(duck, rows, target="y")
-    assert oracle.predictions(duck, rows, tree) == [False, True] * 9 == list(map(oracle.exported(tree), rows.to_pylist()))
+    assert (
+        oracle.predictions(duck, rows, tree) == [False, True] * 9 == list(map(oracle.exported(tree), rows.to_pylist()))
+    )

@@ -22,7 +22,12 @@ def mixed(seed, count, classes=3, gaps=0.15, weighted=False):
     for _ in range(count):
         a, b, c = rng.randrange(8), round(rng.gauss(0, 3), 2), rng.choice("pqrst")
         y = a / 3 + (b > 1) + "rpqts".index(c) % 3 + rng.gauss(0, 0.7)
-        row = {"a": gappy(a), "b": gappy(b), "c": gappy(c), "y": f"k{min(max(int(y * classes / 5), 0), classes - 1)}" if classes else round(y, 3)}
+        row = {
+            "a": gappy(a),
+            "b": gappy(b),
+            "c": gappy(c),
+            "y": f"k{min(max(int(y * classes / 5), 0), classes - 1)}" if classes else round(y, 3),
+        }
         rows.append(row | ({"w": rng.choice([0.5, 1.0, 2.25])} if weighted else {}))
     return rows
 

@@ -22,7 +22,7 @@ def impurity(rows, criterion):
 def gain(parts, criterion):
     weights = [sum(row.get("w", 1) for row in part) for part in parts]
     after = sum(weight * impurity(part, criterion) for weight, part in zip(weights, parts, strict=True))
-    return impurity(sum(parts, []), criterion) - after / sum(weights)
+    return impurity(list(itertools.chain(*parts)), criterion) - after / sum(weights)
 
 
 def best_gain(rows, features, criterion, min_leaf=1):

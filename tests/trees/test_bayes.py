@@ -84,7 +84,9 @@ def test_a_document_has_one_class(duck):
 
 
 def test_numbers_are_cut_where_the_class_changes(duck):
-    source = "SELECT (i % 100)::INT AS x, (hash(i) % 50)::INT AS noise, x BETWEEN 20 AND 69 AS y FROM range(500) AS r (i)"
+    source = (
+        "SELECT (i % 100)::INT AS x, (hash(i) % 50)::INT AS noise, x BETWEEN 20 AND 69 AS y FROM range(500) AS r (i)"
+    )
     fitted = sqlmine.fit_bayes(duck, source, target="y")
     assert [term.edges for term in fitted.model.terms] == [[19, 69], []]
     assert fitted.importance == {"x": 1, "noise": 0}
@@ -93,10 +95,10 @@ def test_numbers_are_cut_where_the_class_changes(duck):
 
 def test_words_are_the_same_on_every_engine(db):
     text = "Don't ΟΔΟΣ İzmir—नमस्ते दुनिया। 北京ok 12x 😀 МИР\u00a0مرحبا،عالم a_b Straße"
-    expected = "don t οδοσ izmir नमस्ते दुनिया 北 京 ok 12x мир مرحبا عالم a b straße".split()
+    expected = "don t οδοσ izmir नमस्ते दुनिया 北 京 ok 12x мир مرحبا عالم a b straße"
     with start_run(db.miner) as run:
         words = split_words(run, run.upload("texts", table([{"body": text}, {"body": None}])), Name("body"))
-        assert [word for (word,) in run.engine.fetch(f"SELECT word FROM {words} AS words")] == expected
+        assert " ".join(word for (word,) in run.engine.fetch(f"SELECT word FROM {words} AS words")) == expected
 
 
 def test_the_command_names_each_classs_words():

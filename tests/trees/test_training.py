@@ -72,7 +72,10 @@ def test_a_running_number_that_is_not_called_an_id_is_still_used(duck):
 def test_being_missing_is_learned_from(duck):
     source = "SELECT CASE WHEN i % 3 > 0 THEN i % 7 END AS x, x IS NULL AS y FROM range(90) AS r (i)"
     leaves = rows_of(sqlmine.grow_tree(duck, source, target="y"))
-    assert [(leaf["rule"], leaf["prediction"]) for leaf in leaves] == [("x is missing", True), ("x is not missing", False)]
+    assert [(leaf["rule"], leaf["prediction"]) for leaf in leaves] == [
+        ("x is missing", True),
+        ("x is not missing", False),
+    ]
 
 
 def test_the_rarest_of_too_many_categories_are_taken_as_one(duck, monkeypatch):
@@ -110,16 +113,22 @@ def test_rates_by_group_and_profit_equal_a_count_of_the_predictions(db):
 
 
 def test_a_payoff_earns_more_than_accuracy_does(duck):
-    source = "SELECT (i % 100)::INT AS x, CASE WHEN hash(i) % 100 < x THEN 'yes' ELSE 'no' END AS y FROM range(9000) r(i)"
+    source = (
+        "SELECT (i % 100)::INT AS x, CASE WHEN hash(i) % 100 < x THEN 'yes' ELSE 'no' END AS y FROM range(9000) r(i)"
+    )
     profits = []
     for payoff in (None, PAYOFF):
-        scored = sqlmine.predict(duck, source, model=sqlmine.grow_tree(duck, source, target="y", payoff=payoff)).to_pandas()
+        scored = sqlmine.predict(
+            duck, source, model=sqlmine.grow_tree(duck, source, target="y", payoff=payoff)
+        ).to_pandas()
         profits.append(((scored["prediction"] == "yes") * np.where(scored["y"] == "yes", 300, -700)).mean())
     assert profits[0] < 35 < 42 < profits[1]  # the best possible is about 45
 
 
 def test_policies_with_and_without_the_group_are_tested_on_the_same_rows(duck):
-    blind, seeing = (sqlmine.grow_tree(duck, LOANS, target="repaid", group="region", use_group=u) for u in (False, True))
+    blind, seeing = (
+        sqlmine.grow_tree(duck, LOANS, target="repaid", group="region", use_group=u) for u in (False, True)
+    )
     assert "region" in seeing.importance
     assert blind.evaluation.baseline == seeing.evaluation.baseline
 
@@ -164,17 +173,28 @@ def test_wrong_usage_names_the_way_out(duck, options, status, words):
     assert raised.value.exit_status == status
 
 
-@pytest.mark.parametrize(("options", "words"), [({"target": "name"}, "1,000 classes"), ({"group": "name"}, "1,000 values")])
+@pytest.mark.parametrize(
+    ("options", "words"), [({"target": "name"}, "1,000 classes"), ({"group": "name"}, "1,000 values")]
+)
 def test_too_many_classes_or_groups(duck, options, words):
     with pytest.raises(sqlmine.LimitError, match=words):
-        sqlmine.grow_tree(duck, "SELECT 'n' || i AS name, i % 3 AS x, i % 2 AS y FROM range(2000) r(i)", **{"target": "y"} | options)
+        sqlmine.grow_tree(
+            duck, "SELECT 'n' || i AS name, i % 3 AS x, i % 2 AS y FROM range(2000) r(i)", **{"target": "y"} | options
+        )
 
 
 def test_the_command_prints_the_whole_report(tmp_path):
-    done = cli("tree", LOANS, "--target", "repaid", "--group", "region", "--payoff", PAYOFF, "--model", tmp_path / "m.json")
+    done = cli(
+        "tree", LOANS, "--target", "repaid", "--group", "region", "--payoff", PAYOFF, "--model", tmp_path / "m.json"
+    )
     for words in ("held-out rows", "Always predicting", "Profit", "predicted yes", "importance", "selection_rate"):
         assert words in done.out
-    leaves = cli("tree", LOANS, "--target", "repaid", "--group", "region", "--no-prune", "--max-depth", "1", "--out", "-")
+    leaves = cli(
+        "tree", LOANS, "--target", "repaid", "--group", "region", "--no-prune", "--max-depth", "1", "--out", "-"
+    )
     assert sum(int(leaf["row_count"]) for leaf in leaves.rows) == 600
     assert "region north: rows" in leaves.err
-    assert cli("tree", LOANS, "--target", "repaid", "--model", tmp_path / "m.json", "--out", tmp_path / "m.json").status == 2
+    assert (
+        cli("tree", LOANS, "--target", "repaid", "--model", tmp_path / "m.json", "--out", tmp_path / "m.json").status
+        == 2
+    )

@@ -1,17 +1,14 @@
--- One row per row drawn by the hash of its values, with a ticket below `tickets`.
+-- One row per row drawn by the hash of its values, with a ticket that is low enough.
 -- Identical rows share a hash, unless each copy is numbered.
-WITH hashed AS (
-    SELECT *, {{ fn.hash(keys) }} AS content
-    FROM {{ rows }} AS examples
-), drawn AS (
+{% set hashed %}(SELECT *, {{ fn.hash(keys) }} AS content FROM {{ rows }} AS examples) AS hashed{% endset %}
+SELECT *
+FROM (
 {% if numbers_copies %}
     SELECT *, {{ fn.hash(["content", "copy"]) }} % {{ tickets }} AS ticket
-    FROM (SELECT *, {{ fn.place_within("content") }} AS copy FROM hashed) AS copies
+    FROM (SELECT *, {{ fn.place_within("content") }} AS copy FROM {{ hashed }}) AS copies
 {% else %}
     SELECT *, content % {{ tickets }} AS ticket
-    FROM hashed
+    FROM {{ hashed }}
 {% endif %}
-)
-SELECT *
-FROM drawn
+) AS drawn
 WHERE ticket < {{ below }}
