@@ -55,7 +55,7 @@ def verdict(evaluation: Evaluation) -> str:
         return f"RMSE {_number(ours.rmse)} on {rows}. Always predicting the mean gives {_number(baseline.rmse)}."
     said = f"Accuracy {ours.accuracy:.2%} on {rows}. Always predicting {text_of(usual)} gives {baseline.accuracy:.2%}."
     if ours.profit is not None:
-        said += f"\nProfit {_number(ours.profit)} a row. Always predicting {text_of(usual)} gives {_number(baseline.profit)}."
+        said += f"\nProfit {_number(ours.profit)} a row, against {_number(baseline.profit)}."
     return said
 
 

@@ -22,7 +22,7 @@ from sqlmine.trees.criteria import TINY, Classes
 from sqlmine.trees.examples import Examples, Roles
 from sqlmine.trees.fitted import Fit, Fitted, Parts, start_training
 from sqlmine.trees.histograms import Cells, count_cells
-from sqlmine.trees.holdout import HOLDOUT, TRIAL_ROWS, Holdout
+from sqlmine.trees.holdout import HOLDOUT, Holdout
 from sqlmine.trees.target import Label, Payoff
 from sqlmine.trees.transfer import Floats
 
@@ -56,7 +56,7 @@ def fit_bayes(
     use_group: bool = False,
     positive: Label | None = None,
     holdout: float = HOLDOUT,
-    trial_rows: int = TRIAL_ROWS,
+    trial_rows: int | None = None,
     seed: int = 0,
     model: FilePath | None = None,
     where: str | None = None,

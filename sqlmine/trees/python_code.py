@@ -38,9 +38,8 @@ def words(value):
     if isinstance(value, list | tuple):
         return [str(word) for word in value]
     text = "" if is_missing(value) else str(value).replace("İ", "i").lower().replace("ς", "σ")
-    return re.findall(r"%s", text)
-'''
-    % word_pattern(r"\U%08X"),
+    return re.findall(r"PATTERN", text)
+'''.replace("PATTERN", word_pattern(r"\U%08X")),
 }
 _SINCE_1970 = """
 def since_1970(moment):

@@ -16,7 +16,7 @@ from sqlmine.sources.rows import ColumnNames
 from sqlmine.sources.source import Source
 from sqlmine.trees.examples import Examples, Roles
 from sqlmine.trees.fitted import Fit, Fitted, Parts, start_training
-from sqlmine.trees.holdout import HOLDOUT, TRIAL_ROWS, Holdout
+from sqlmine.trees.holdout import HOLDOUT, Holdout
 from sqlmine.trees.least_squares import Solution, solve
 from sqlmine.trees.moments import Moments, sum_products
 from sqlmine.trees.regression_model import Levels, RegressionModel, Slope, level_name, term_name, unit_of
@@ -42,7 +42,7 @@ def fit_regression(
     group: str | None = None,
     use_group: bool = False,
     holdout: float = HOLDOUT,
-    trial_rows: int = TRIAL_ROWS,
+    trial_rows: int | None = None,
     seed: int = 0,
     model: FilePath | None = None,
     where: str | None = None,

@@ -43,7 +43,8 @@ class RegressionModel(Model):
     slopes: list[Slope]
     levels: list[Levels]
     r_squared: float | None = None
-    collinear: dict[str, list[str]] = {}  # each term that was left out, and those that it follows from
+    # Each term that was left out, and those that it follows from.
+    collinear: dict[str, list[str]] = msgspec.field(default_factory=dict)
 
     def __post_init__(self) -> None:
         if any(len(one.values) != len(one.coefficients) for one in self.levels):

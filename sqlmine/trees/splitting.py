@@ -21,6 +21,7 @@ class Proposal:
 
     gain: Floats
     balance: Floats  # the entropy of the branches' sizes
+    statistic: Floats  # chi-squared
     evidence: Floats  # minus the log of the chance that one split fixed in advance would do as well
     search: Floats  # the log of how many splits it was chosen from
     branch: Integers  # by cell; the numbers in a node may have gaps
@@ -93,7 +94,7 @@ class Splitter:
         is_proved = len(totals) == 3 or not isinstance(criterion, Classes)
         if is_proved and self.min_leaf == 1:
             return np.asarray(rank)
-        for node in np.flatnonzero((cells.lengths > 2) & criterion.is_mixed(totals)):
+        for node in np.flatnonzero((cells.lengths > 2) & criterion.is_mixed(totals)).tolist():
             span = cells.span(node)
             if cells.lengths[node] <= MOST_VALUES_FOR_EVERY_SUBSET:
                 rank[span] = self._best_subset(cells.sums[:, span], totals[:, node, None])
@@ -112,7 +113,7 @@ class Splitter:
         is_largest = size == cells.spread(np.maximum.reduceat(size, cells.starts))
         largest = np.minimum.reduceat(np.where(is_largest, places, len(places)), cells.starts)
         branch = np.where(self._is_enough(cells.sums), places, cells.spread(largest))
-        sums = np.stack([np.bincount(branch, row, len(places)) for row in cells.sums])
+        sums = np.stack([np.bincount(branch, row, len(places)) for row in cells.sums], dtype=float)
         return self._measure(Cells(cells.node, cells.code, sums), totals, np.zeros(totals.shape[1]), branch)
 
     def _measure(self, children: Cells, totals: Floats, search: Floats, branch: Integers) -> Proposal:
@@ -124,6 +125,7 @@ class Splitter:
         return Proposal(
             np.where(branches > 1, np.maximum(gain, 0), -np.inf),
             children.by_node(-share * np.log2(np.maximum(share, TINY))),
+            statistic,
             evidence(statistic, (branches - 1) * criterion.freedom(totals)),
             search,
             branch,
