@@ -3,6 +3,7 @@
 import logging
 from collections import Counter
 from collections.abc import Sequence
+from itertools import compress
 
 import numpy as np
 
@@ -32,7 +33,7 @@ class DenseSpace(Space):
         guessed_width = sum(10 if feature.input.holds is Holds.CATEGORY else 1 for feature in features)
         self._most = sample_size(size, guessed_width, k)
 
-        drawn = self._draw_first(rows, list(values.values()))
+        drawn = self._draw_first(rows, features)
         self.encoding, raw = _encode(features, drawn)
         present, variances = self._moments(rows, values, raw - self.encoding.shifts, drawn)
         self._set_units(variances, scale)
@@ -78,15 +79,25 @@ class DenseSpace(Space):
     def _nearest(self, centres: Floats) -> Sql:
         return self.coordinates.nearest(self.points, centres, self.coordinates.names)
 
-    def _draw_first(self, rows: Sql, values: list[Sql]) -> Drawn:
+    def _draw_first(self, rows: Sql, features: Sequence[Feature]) -> Drawn:
+        """With a value for each feature, as the source has it."""
+        fn = self.run.dialect
+        values = [feature.value(fn) for feature in features]
+        is_packed = [feature.input.holds.is_ordered and len(features) > MOST_COLUMNS for feature in features]
+        if any(is_packed):  # grouping by thousands of columns is slow
+            apart = [value for value, packed in zip(values, is_packed, strict=True) if not packed]
+            values = [fn.list_of(list(compress(values, is_packed))), *apart]
         names = [Sql(f"value_{number}") for number in range(len(values))]
         columns = list(zip(names, values, strict=True))
-        raw = nested(self.run.dialect, "columns", rows=rows, columns=columns, is_costly=False)
+        raw = nested(fn, "columns", rows=rows, columns=columns, is_costly=False)
         drawn = self._draw(raw, names)
         # Equal rows are drawn all or none, so where they are common they must be counted first.
         if drawn.chances is not None and len(drawn.rows) * MANY_REPEATS < max(drawn.copies.sum(), self._most):
             self._has_repeats = True
             drawn = self._draw(raw, names)
+        if any(is_packed):
+            parts = [(iter(row[1:]), iter(row[0])) for row in drawn.rows]
+            drawn = drawn._replace(rows=[tuple(next(part[packed]) for packed in is_packed) for part in parts])
         return drawn
 
     def _draw(self, points: Sql, columns: list[Sql], emphasis: Emphasis | None = None) -> Drawn:
@@ -109,7 +120,8 @@ class DenseSpace(Space):
             filled = np.nan_to_num(centred)
             counts, sums, squares = (drawn.copies @ part for part in (~np.isnan(centred), filled, filled**2))
         else:
-            fn, found = self.run.dialect, []
+            fn = self.run.dialect
+            found: list[object] = []
             coordinates = encoded(fn, self.encoding, values)
             for start in range(0, len(coordinates), MOST_COLUMNS):
                 part = coordinates[start : start + MOST_COLUMNS]
@@ -123,7 +135,7 @@ class DenseSpace(Space):
         return counts, np.maximum(squares / divisors - (sums / divisors) ** 2, 0)
 
     def _set_units(self, variances: Floats, scale: bool) -> None:
-        """Categories keep their 0 and 1: two that differ are then as far apart as two standardised values usually are."""
+        """Categories keep their 0 and 1: two that differ are then as far apart as standardised values usually are."""
         deviations = np.where(variances > 0, steadied(np.sqrt(variances)), 1)
         units = np.where([scale and level is None for level in self.encoding.levels], deviations, 1)
         self.encoding.units, self.encoding.spreads = units.tolist(), (deviations / units).tolist()

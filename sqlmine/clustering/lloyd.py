@@ -89,7 +89,7 @@ def _without_empty(rows: Assignable, centres: Floats, summary: Summary) -> tuple
         centres = centres.copy()
         for place in np.flatnonzero(summary.sizes == 0):
             if distances.any():
-                centres[place] = points.as_centres(distances.argmax(keepdims=True))[0]
+                centres[place] = points.as_centres(distances.argmax(0, keepdims=True))[0]
                 distances = np.minimum(distances, points.distances(centres[place : place + 1])[:, 0])
         summary = rows.assign(centres)
     raise too_few_points(len(centres), int(np.count_nonzero(summary.sizes)))

@@ -120,12 +120,12 @@ def _count(run: Run, rows: Sql) -> int:
 
 def _without_identifiers(run: Run, rows: Sql, size: int, features: Sequence[Feature]) -> list[Feature]:
     left_out = {}
+    # Among a few rows, or thousands of columns, a measurement may run 1, 2, 3 by chance.
+    may_be_chance = size < FEWEST_ROWS_FOR_AN_ID or len(features) > MOST_COLUMNS
     for start in range(0, len(features), MOST_COLUMNS):
-        for found in find_identifiers(run, rows, features[start : start + MOST_COLUMNS]):
-            if found.is_certain or len(features) <= MOST_COLUMNS:  # among thousands, one may run 1, 2, 3 by chance
+        for found in find_identifiers(run, rows, features[start : start + MOST_COLUMNS], fewest_rows=3):
+            if found.is_certain or not may_be_chance:
                 left_out[found.feature] = found.reason
-    if 2 < size < FEWEST_ROWS_FOR_AN_ID:
-        left_out |= dict.fromkeys(_row_names(run, rows, size, features), "has a different value in every row")
     kept = [feature for feature in features if feature not in left_out]
     for feature, reason in left_out.items():
         advice = " To cluster by its words, use --text." if feature.input.holds is Holds.CATEGORY and not kept else ""
@@ -136,12 +136,3 @@ def _without_identifiers(run: Run, rows: Sql, size: int, features: Sequence[Feat
             "Name the columns in --features, or a column of documents in --text."
         )
     return kept
-
-
-def _row_names(run: Run, rows: Sql, size: int, features: Sequence[Feature]) -> list[Feature]:
-    """In a handful of rows any numbers may differ throughout, so only text and a column called an id can be one."""
-    suspects = [f for f in features if f.column.kind is Kind.TEXT or f.name.lower().rpartition("_")[2] == "id"]
-    if not suspects:
-        return []
-    variety = run.fetch_one("sources/feature_variety", rows=rows, columns=[f.column for f in suspects], one_in=1)
-    return [feature for feature, distinct in zip(suspects, variety[1::2], strict=True) if distinct == size]

@@ -41,7 +41,7 @@ class Drawn(NamedTuple):
         if len(rows) <= most:
             return cls([row[:-3] for row in rows], copies, None)
         kept = np.flatnonzero(tickets < tickets.max())
-        return cls([rows[i][:-3] for i in kept], copies[kept], np.minimum(1, importance[kept] * tickets.max()))
+        return cls([rows[i][:-3] for i in kept.tolist()], copies[kept], np.minimum(1, importance[kept] * tickets.max()))
 
     @property
     def weights(self) -> Floats:

@@ -1,5 +1,7 @@
 """Clusters in the terminal."""
 
+from collections.abc import Mapping, Sequence
+
 from sqlmine.clustering.encoding import Layout
 from sqlmine.clustering.profiles import label
 from sqlmine.clustering.result import Clusters
@@ -58,6 +60,6 @@ def rounds_text(clusters: Clusters) -> str:
     return printable("".join(f"{line}\n" for line in lines))
 
 
-def _print_block(rows: list[dict[str, object]]) -> None:
+def _print_block(rows: Sequence[Mapping[str, object]]) -> None:
     print_rows(rows, list(rows[0]))
     print()

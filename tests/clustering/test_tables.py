@@ -90,10 +90,18 @@ def test_more_columns_than_a_query_spells_out(db):
     assert labels(db, "wide", found).tolist() == labels_from_sql(db, "wide", found).tolist() == (truth + 1).tolist()
 
 
+def test_a_wide_table_that_is_sampled(duck):
+    points, truth = blobs([5000, 2500, 2], width=320, apart=1)
+    points[-2:] *= 40
+    source = table(points, kind=["a"] * len(points))
+    found = find_clusters(duck, source, k=3, scale=False)
+    assert found.quality.sse == pytest.approx(error_of(points, truth))
+
+
 def test_a_hundred_samples_by_five_thousand_genes(duck):
     points, truth = blobs([50, 30, 20], width=5000, apart=0.3)
-    source = table(points, id=np.arange(100))
-    assert labels(duck, source, find_clusters(duck, source, k=3)).tolist() == (truth + 1).tolist()
+    found = find_clusters(duck, table(points), k=3)
+    assert column(found, "x4999") == pytest.approx([points[truth == t, 4999].mean() for t in range(3)])
 
 
 def test_details_and_long_form_results(duck):

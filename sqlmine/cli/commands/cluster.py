@@ -27,7 +27,7 @@ clustering = OptionGroup(
     option("--init", "CENTRES", 'Start from these centres: "1,1;0,2", a file or table of them, or a model.'),
     option("--like", "MODEL", "Number the clusters as this earlier model does."),
     option("--restarts", "N", "How many seedings to try on the sample. Default: 10.", type=int),
-    option("--max-rounds", "N", "The most rounds over the table. Default: 100, or 1 for birch on a large one.", type=int),
+    option("--max-rounds", "N", "The most rounds. Default: 100, or 1 for birch on a large table.", type=int),
     option("--tolerance", "SHARE", "Stop when a round would cut the error by less. 0 waits for every row.", type=float),
     switch("--rounds", "Print each round's error, sizes and centres."),
     choice("--linkage", "ward average complete single", "For agglomerative. Default: ward."),
