@@ -33,7 +33,11 @@ def assigned(run: Run, targets: Targets, rows: Sql, kept: Sequence[Column], inpu
     if targets.encoding.layout is not Layout.COLUMNS:
         return _sparse(run, targets, rows, kept, inputs)
     aliased = [(Sql(f"kept_{number}"), column) for number, column in enumerate(kept)]
-    placed = _dense(run.dialect, targets, rows, aliased, inputs)
+    coordinates, points = _points(run.dialect, targets.encoding, rows, aliased, inputs)
+    if run.dialect.has_vector_distance and not coordinates.is_list:  # which is far faster, but takes no NULL
+        has_gaps = bool(run.fetch("clustering/dense/has_gaps", points=points, coordinates=coordinates.names))
+        coordinates = Coordinates(run.dialect, [has_gaps] * targets.encoding.width)
+    placed = coordinates.nearest(points, as_dense(targets.positions), [alias for alias, _ in aliased])
     return run.view("clustering/dense/scored", placed=placed, kept=aliased, numbers=targets.numbers)
 
 
@@ -42,25 +46,25 @@ def printed(dialect: Dialect, targets: Targets) -> str:
     inputs = {wanted.name: Column(wanted.name, wanted.kind, "") for wanted in targets.encoding.inputs}
     header = f"-- Reads a table or view named {SOURCE}.\n"
     if targets.encoding.layout is Layout.COLUMNS:
-        placed = _dense(dialect, targets, SOURCE, [(WHOLE_ROW, dialect.whole_row("source_row"))], inputs)
+        kept = [(WHOLE_ROW, dialect.whole_row("source_row"))]
+        coordinates, points = _points(dialect, targets.encoding, SOURCE, kept, inputs)
+        placed = coordinates.nearest(points, as_dense(targets.positions), [WHOLE_ROW])
         context = {"placed": placed, "kept": [(WHOLE_ROW, None)], "numbers": targets.numbers}
         return header + render("clustering/dense/scored", dialect, context) + ";\n"
     script = Script(dialect, SOURCE.text)
     return header + script.query(_sparse(script, targets, SOURCE, [], inputs), []).rstrip() + ";\n"
 
 
-def _dense(
+def _points(
     dialect: Dialect,
-    targets: Targets,
+    encoding: Encoding,
     rows: Sql,
     kept: Sequence[tuple[Sql, Column | Sql]],
     inputs: Mapping[str, Column],
-) -> Sql:
-    encoding = targets.encoding
+) -> tuple[Coordinates, Sql]:
     values = {wanted.name: feature_value(dialect, inputs[wanted.name], wanted.holds) for wanted in encoding.inputs}
     coordinates = Coordinates(dialect, [True] * encoding.width)
-    points = coordinates.points(rows, encoded(dialect, encoding, values), kept)
-    return coordinates.nearest(points, as_dense(targets.positions), [alias for alias, _ in kept])
+    return coordinates, coordinates.points(rows, encoded(dialect, encoding, values), kept)
 
 
 def _sparse(steps: Steps, targets: Targets, rows: Sql, kept: Sequence[Column], inputs: Mapping[str, Column]) -> Sql:

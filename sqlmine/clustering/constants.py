@@ -46,4 +46,11 @@ def _as_arrow(columns: Columns) -> Any:
         Kind.DATE: pyarrow.date32(),
         Kind.TIMESTAMP: pyarrow.timestamp("us"),
     }
-    return pyarrow.table({name: pyarrow.array(values, types[kind]) for name, (kind, values) in columns.items()})
+    arrays = []
+    for kind, values in columns.values():
+        if isinstance(values, np.ndarray):  # pyarrow.array would spend half a second importing pandas
+            numbers = np.ascontiguousarray(values, np.int64 if kind is Kind.INTEGER else np.float64)
+            arrays.append(pyarrow.Array.from_buffers(types[kind], len(numbers), [None, pyarrow.py_buffer(numbers)]))
+        else:
+            arrays.append(pyarrow.array(values, types[kind]))
+    return pyarrow.Table.from_arrays(arrays, names=list(columns))

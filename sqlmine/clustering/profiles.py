@@ -8,6 +8,7 @@ import numpy as np
 from sqlmine.clustering.encoding import Encoding, Layout
 from sqlmine.clustering.points import Floats, Labels, Summary
 from sqlmine.clustering.quality import centre_gaps
+from sqlmine.engine.values import Kind
 from sqlmine.results.models import Holds
 
 TRAITS, WORDS = 3, 5
@@ -118,6 +119,8 @@ def _described(encoding: Encoding, traits: list[int], centre: Floats, usual: Flo
             times = (str(as_held(value, held))[:16] for value in (here, overall))
             phrases.append(f"{'late' if here > overall else 'early'} {name} ({' against '.join(times)})")
         else:
+            if encoding.layout is not Layout.COLUMNS and encoding.inputs[1].kind is not Kind.TEXT:
+                name = f"{encoding.inputs[1].name} {name}"  # a bare number would not read as a name
             low, high = ("less", "more") if encoding.layout is Layout.ZERO else ("low", "high")
             phrases.append(f"{high if here > overall else low} {name} ({' against '.join(_apart(here, overall))})")
     return "; ".join(phrases)

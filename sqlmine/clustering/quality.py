@@ -47,9 +47,11 @@ def davies_bouldin(centres: Floats, summary: Summary) -> float | None:
 
 
 def silhouettes(points: Points, labellings: list[Labels]) -> list[float | None]:
-    """The mean silhouette of each labelling of the same points. An unknown value counts as the middle of the data."""
+    """The mean silhouette of each labelling of the same points. A gap in a table counts as the middle of the data."""
     labellings = [np.unique(labels, return_inverse=True)[1] for labels in labellings]
     members = [points.weights[:, None] * (labels[:, None] == np.arange(labels.max() + 1)) for labels in labellings]
+    if points.is_sparse and points.known is not None:
+        return [_shared_silhouette(points, *pair) for pair in zip(labellings, members, strict=True)]
     totals = [np.empty_like(weights) for weights in members]
     for start in range(0, len(points), BLOCK_ROWS):
         block = slice(start, start + BLOCK_ROWS)
@@ -69,10 +71,31 @@ def _silhouette(points: Points, labels: Labels, totals: Floats) -> float | None:
         return None
     others = sizes[labels] - (1 if points.chances is None else 1 / points.chances)  # a row is not its own neighbour
     is_alone = others < 1e-6
-    within = totals[own] / np.where(is_alone, 1, others)
     means = totals / sizes
+    means[own] = np.where(is_alone, np.inf, totals[own] / np.where(is_alone, 1, others))
+    return _mean_score(points, labels, means)
+
+
+def _shared_silhouette(points: Points, labels: Labels, members: Floats) -> float | None:
+    """Where most values are unknown, a row is compared with a cluster's other rows in the features that they share."""
+    if members.shape[1] < 2:
+        return None
+    values, known, squared = points.values, points.known, points.values * points.values
+    assert known is not None
+    counts = known.T @ members
+    totals = squared @ counts - 2 * values @ (values.T @ members) + known @ (squared.T @ members)
+    shared = known @ counts
+    shared[np.arange(len(points)), labels] -= known.sum(axis=1) / (1 if points.chances is None else points.chances)
+    means = np.where(shared > 1e-6, np.sqrt(np.maximum(totals, 0) / np.maximum(shared, 1e-6)), np.inf)
+    return _mean_score(points, labels, means)
+
+
+def _mean_score(points: Points, labels: Labels, means: Floats) -> float:
+    """From each point's distance to each cluster. It scores 0 if it has none to its own, or to any other."""
+    own = np.arange(len(points)), labels
+    within = means[own]
     means[own] = np.inf
     beside = means.min(axis=1)
     widest = np.maximum(within, beside)
-    scores = np.where(is_alone, 0, (beside - within) / np.where(widest > 0, widest, 1))
-    return float(points.weights @ scores / points.weights.sum())
+    scored = np.isfinite(widest) & (widest > 0)
+    return float(points.weights[scored] @ ((beside[scored] - within[scored]) / widest[scored]) / points.weights.sum())

@@ -27,7 +27,7 @@ class SparseSpace(Space):
     def __init__(self, run: Run, vectors: Cells, encoding: Encoding, size: int, seed: int, k: int) -> None:
         self.run, self.vectors, self.encoding, self.size, self._seed = run, vectors, encoding, size, seed
         members = vectors.members
-        self._most = sample_size(members.rows, vectors.cells.rows / members.rows, k)
+        self._most = sample_size(members.rows, 2 * vectors.cells.rows / members.rows, k)  # a value and its dimension
         self.sample = self._draw(members)
 
     @classmethod

@@ -67,8 +67,17 @@ def test_tastes_are_found_among_very_few_ratings(duck):
     truth = np.arange(400) % 4
     ratings = random.normal(3, 1, (4, 3000))[truth] + random.normal(0, 0.5, (400, 3000))
     source = long_form(ratings, random.random(ratings.shape) < 0.05)
-    found = find_clusters(duck, source, k=4, absent="unknown", **LONG)
+    found = find_clusters(duck, source, k="2..6", absent="unknown", **LONG)
+    assert (len(found), found.choice.has_structure) == (4, True)
+    # Two ratings differ by two draws of the noise within a cluster, and also by two of the taste across clusters.
+    assert found.quality.silhouette == pytest.approx(1 - (0.25 / 1.25) ** 0.5, abs=0.04)
     assert adjusted_rand_score(labels(duck, source, found, by="who"), truth) > 0.95
+
+
+def test_random_ratings_have_no_structure(duck):
+    random = np.random.default_rng(0)
+    source = long_form(random.integers(1, 6, (300, 200)) * 1.0, random.random((300, 200)) < 0.15)
+    assert not find_clusters(duck, source, k="2..5", absent="unknown", **LONG).choice.has_structure
 
 
 def test_cost_follows_the_values_present(duck):
