@@ -15,7 +15,7 @@ from sqlmine.association.significance import SIGNIFICANT, Families, Testing
 from sqlmine.association.thresholds import BUDGET, Number, Search
 from sqlmine.engine.values import Column, Kind, Sql, Table
 from sqlmine.errors import InputError
-from sqlmine.results.result import Result
+from sqlmine.results.result import Result, noting_options
 from sqlmine.sources.baskets import Baskets, Carried
 
 log = logging.getLogger("sqlmine")
@@ -32,6 +32,7 @@ class Changes(Result):
     baskets = (0, 0)
 
 
+@noting_options
 def compare_rules(
     baskets: Baskets,
     *,

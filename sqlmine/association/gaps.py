@@ -10,7 +10,7 @@ from sqlmine.association.why import rule_sides
 from sqlmine.engine.values import Column, Kind, Literal, Name, Sql, Table
 from sqlmine.errors import InputError, LimitError
 from sqlmine.results.origin import Origin
-from sqlmine.results.result import Result
+from sqlmine.results.result import Result, noting_options
 from sqlmine.sources.baskets import Baskets, Carried
 from sqlmine.sources.rows import Rows
 
@@ -23,6 +23,7 @@ class Gaps(Result):
     noun = "gaps"
 
 
+@noting_options
 def find_gaps(
     baskets: Baskets,
     *,

@@ -16,6 +16,7 @@ from sqlmine.association.tally import recounted
 from sqlmine.association.thresholds import BUDGET, Number, Search, check_choice, check_positive
 from sqlmine.association.top import search_threshold
 from sqlmine.engine.values import Name, Sql, Table
+from sqlmine.results.result import noting_options
 from sqlmine.sources.baskets import Baskets
 
 log = logging.getLogger("sqlmine")
@@ -33,6 +34,7 @@ class _Attempt(NamedTuple):
     labels: Table
 
 
+@noting_options
 def find_itemsets(
     baskets: Baskets,
     *,

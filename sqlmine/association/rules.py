@@ -20,6 +20,7 @@ from sqlmine.association.thresholds import BUDGET, Number, Search, check_positiv
 from sqlmine.association.top import search_threshold
 from sqlmine.engine.values import Sql, Table
 from sqlmine.errors import InputError
+from sqlmine.results.result import noting_options
 from sqlmine.sources.baskets import Baskets, Carried
 
 log = logging.getLogger("sqlmine")
@@ -39,6 +40,7 @@ class Rules(Mined):
         self.leading = selected.leading
 
 
+@noting_options
 def find_rules(
     baskets: Baskets,
     *,

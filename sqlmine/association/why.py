@@ -10,7 +10,7 @@ from sqlmine.engine.engine import Engine
 from sqlmine.engine.store import Row
 from sqlmine.engine.values import Literal, Sql
 from sqlmine.errors import InputError
-from sqlmine.results.result import Result
+from sqlmine.results.result import Result, noting_options
 from sqlmine.sources.baskets import Baskets
 from sqlmine.sources.printed import printed_baskets
 
@@ -35,6 +35,7 @@ class Explanation(Result):
     query: str | None = None
 
 
+@noting_options
 def explain_rule(baskets: Baskets, *, antecedent: Items, consequent: Items, taxonomy: object = None) -> Explanation:
     with open_universe(baskets, Scope(taxonomy=taxonomy), Search()) as universe:
         run, lines = universe.run, universe.lines

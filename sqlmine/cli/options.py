@@ -52,7 +52,7 @@ connection = OptionGroup(
 )
 
 output = OptionGroup(
-    option("--out", "FILE", "Write a .csv, .parquet or .json file; - is CSV on standard output."),
+    option("--out", "FILE", "Write a .csv, .parquet, .json or .html file; - is CSV on standard output."),
     option("--into", "TABLE", "Write a table in --db."),
     switch("--replace", "Let --into overwrite an existing table."),
     switch("--quiet", "Print no progress or notices."),

@@ -13,6 +13,7 @@ from sqlmine.jobs.vocabulary import COMMANDS, Command, check_known, converted
 
 CONNECTION = {"db": str, "log_sql": str, "memory_limit": str, "threads": int, "scratch_schema": str, "local": bool}
 JOB = {"name": str, "runs_table": str, "timeout": float, "parameters": dict, "steps": list}
+REPORT = "report"  # the one step that is no command
 OUTPUTS = {"into": str, "replace": bool, "append": bool, "out": str}
 GUARDS = {"min_rows": int, "max_rows": int, "min_source_rows": int}
 
@@ -87,7 +88,9 @@ def _step(number: int, written: dict[str, Any], taken: list[str]) -> Step:
     name, command_name = str(written.pop("name", "")), str(written.pop("command", ""))
     if not command_name:
         raise InputError(f'It needs a command, such as command = "rules". Choose from {", ".join(COMMANDS)}.')
-    check_known(command_name, COMMANDS, "command")
+    check_known(command_name, [*COMMANDS, REPORT], "command")
+    if command_name == REPORT:
+        return _report_step(number, name or f"{REPORT}_{number}", written, taken)
     command = COMMANDS[command_name]
     types = {"source": str, **OUTPUTS, **GUARDS, **({"model": str} if command.writes_model else {}), **command.keywords}
     values = {}
@@ -106,6 +109,17 @@ def _step(number: int, written: dict[str, Any], taken: list[str]) -> Step:
         raise InputError(f'An earlier step is named "{name}" too.')
     default = command_name if command_name not in taken else f"{command_name}_{number}"
     return Step(number, name or default, command_name, values, types)
+
+
+def _report_step(number: int, name: str, written: dict[str, Any], earlier: list[str]) -> Step:
+    types = {"out": str, "steps": list[str]}
+    for key in written:
+        check_known(key, types, "key")
+    if not str(written.get("out", "")).lower().endswith(".html") or not earlier:
+        raise InputError('A report follows the steps that it shows, and needs a page, such as out = "nightly.html".')
+    for shown in converted("steps", written.get("steps", []), types["steps"]):
+        check_known(shown, earlier, "earlier step")
+    return Step(number, name, REPORT, written, types)
 
 
 def _with_underscores(table: dict[str, Any]) -> dict[str, Any]:

@@ -56,7 +56,7 @@ def _check(db: Database, job: Job, history: History) -> None:
     for step, record in zip(job.steps, history.records, strict=True):
         with blaming(f"{job.path}, step {step.number} ({step.name})"):
             values = stage.prepare(step)
-            if stage.waits_for_earlier_step(values) or step.command_name in ("load", "stream", "sql", "show"):
+            if stage.waits_for_earlier_step(values) or step.command_name in ("load", "stream", "sql", "show", "report"):
                 log.info(f"Step {step.number} ({step.name}): its keys are right, and the rest is checked when it runs.")
             else:
                 with suppress(Checked):

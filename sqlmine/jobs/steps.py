@@ -13,7 +13,7 @@ from sqlmine.engine.store import Publication
 from sqlmine.engine.values import Literal, Name
 from sqlmine.errors import GuardError, InputError
 from sqlmine.jobs.history import History, StepRecord
-from sqlmine.jobs.job_file import GUARDS, OUTPUTS, Job, Step
+from sqlmine.jobs.job_file import GUARDS, OUTPUTS, REPORT, Job, Step
 from sqlmine.jobs.placeholders import bound, filled
 from sqlmine.jobs.vocabulary import converted
 from sqlmine.results.files import STANDARD_OUTPUT, check_path, replacing
@@ -38,6 +38,10 @@ class Stage:
 
     def prepare(self, step: Step) -> dict[str, Any]:
         """The step's values with parameters in place, once its destinations are known to be fit."""
+        if step.command_name == REPORT:
+            values = {key: self._value(key, value, None) for key, value in step.values.items()}
+            check_path(Path(values["out"]).expanduser())
+            return values
         source = self._value("source", step.values["source"], None)
         values = {"source": source} | {k: self._value(k, v, source) for k, v in step.values.items() if k != "source"}
         values = {key: converted(key, value, step.types[key]) for key, value in values.items()}
@@ -56,6 +60,9 @@ class Stage:
         return values
 
     def run(self, step: Step, values: dict[str, Any], record: StepRecord) -> None:
+        if step.command_name == REPORT:
+            self._write_report(values.get("steps"), Path(values["out"]).expanduser())
+            return
         ours = () if step.command_name == "load" else (*OUTPUTS, *["model"] * step.command.writes_model)
         keywords = {key: self._input(key, value) for key, value in values.items() if key not in (*ours, *GUARDS)}
         made = step.command.call(self._db, keywords.pop("source"), keywords)
@@ -105,6 +112,16 @@ class Stage:
             )
             run.keep(table)
         return publication._replace(table=table, replace=False, append=True, clearing=(Name("run_key"), run_key))
+
+    def _write_report(self, steps: list[str] | None, path: Path) -> None:
+        from sqlmine.report.page import as_html
+
+        results = [self.results[name] for name in steps or self.results if name in self.results]
+        if not results:
+            raise InputError("None of the steps that this report shows has a result. Check its steps.")
+        for result in results:
+            result.check_file(path)
+        self._stage(path).write_text(as_html(results, title=self._job.name), encoding="utf-8")
 
     def _write_text(self, text: str, out: str | None) -> None:
         if out is None or Path(out).suffix.lower() not in (".sql", ".py", ".dot", ".txt"):

@@ -72,7 +72,7 @@ def check_known(name: str, known: Iterable[str], what: str) -> None:
         raise InputError(f'There is no {what} "{name}". {advice}')
 
 
-def converted(key: str, value: object, annotation: Any) -> object:
+def converted(key: str, value: object, annotation: Any) -> Any:
     """The value as its keyword's type: parameters from --set arrive as text."""
     try:
         with suppress(TypeError):  # an annotation too rich for msgspec; the function checks those itself

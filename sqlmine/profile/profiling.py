@@ -10,7 +10,7 @@ from sqlmine.errors import GuardError, InputError
 from sqlmine.profile.baskets import BasketSummary, profile_baskets
 from sqlmine.profile.columns import ColumnProfiler
 from sqlmine.profile.findings import ColumnSummary, Finding, flag, share
-from sqlmine.results.result import Result
+from sqlmine.results.result import Result, noting_options
 from sqlmine.sources.baskets import Baskets, is_basket_per_line, lines_of
 from sqlmine.sources.layouts.choice import Wanted
 from sqlmine.sources.options import folded
@@ -47,6 +47,7 @@ class Profile(Result):
             raise GuardError(f"{self.origin.title} is not as expected: {'; '.join(failed)}.")
 
 
+@noting_options
 def profile_data(
     db: Database,
     source: object,

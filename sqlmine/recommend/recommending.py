@@ -15,7 +15,7 @@ from sqlmine.recommend.neighbours import Neighbours
 from sqlmine.recommend.ranking import Audience, Model, popular
 from sqlmine.recommend.training import POINTS, UNIT, Holdout, Training, read_training
 from sqlmine.results.origin import Origin
-from sqlmine.results.result import Result
+from sqlmine.results.result import Result, noting_options
 from sqlmine.sources.options import Expected
 from sqlmine.sources.rows import Rows
 from sqlmine.sources.source import Source
@@ -35,6 +35,7 @@ class Recommendations(Result):
     qualities: list[Quality] | None = None
 
 
+@noting_options
 def recommend_items(
     db: Database,
     source: object,

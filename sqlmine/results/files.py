@@ -14,6 +14,7 @@ from sqlmine.engine.workdir import make_workdir
 from sqlmine.errors import InputError
 
 STANDARD_OUTPUT = "-"
+PAGE = ".html"
 _FORMATS = {".csv": "FORMAT csv, HEADER", ".parquet": "FORMAT parquet", ".json": "FORMAT json, ARRAY"}
 # Text that a spreadsheet would run gets an apostrophe before it. So does such text behind apostrophes of its own,
 # so that the reader can always take exactly one away.
@@ -26,8 +27,10 @@ def check_path(path: Path) -> None:
     """Refuse, before any work, a file that could not be written."""
     if str(path) == STANDARD_OUTPUT:
         return
-    if path.suffix.lower() not in _FORMATS:
-        raise InputError(f"Cannot tell the format of {path}. End it in {', '.join(_FORMATS)}, or use - for CSV.")
+    if path.suffix.lower() not in (*_FORMATS, PAGE):
+        raise InputError(
+            f"Cannot tell the format of {path}. End it in {', '.join([*_FORMATS, PAGE])}, or use - for CSV."
+        )
     if not path.parent.is_dir():
         raise InputError(f"Cannot write {path}: there is no folder {path.parent}. Create it first.")
     if path.is_dir():

@@ -1,11 +1,15 @@
 """A finished table in an engine."""
 
+import functools
+import html
 import os
+import time
 import weakref
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, ParamSpec, TypeVar
 
 from sqlmine.engine.database import Database
 from sqlmine.engine.extras import require
@@ -17,6 +21,7 @@ from sqlmine.results import files
 from sqlmine.results.origin import Origin
 
 if TYPE_CHECKING:
+    import altair
     import pandas
     import pyarrow
 
@@ -37,6 +42,8 @@ class Result:
         self.origin = origin
         self.source_rows = source_rows
         self.statements = run.statements
+        self.options: dict[str, object] = {}  # those given, for a report
+        self.made_at = time.time()
         run.keep(table)
         weakref.finalize(self, run.engine.abandoned.append, table)
 
@@ -67,11 +74,26 @@ class Result:
         return frame
 
     def export(self, path: str | os.PathLike[str]) -> None:
-        """Write a .csv, .parquet or .json file; `-` is CSV on standard output."""
+        """Write a .csv, .parquet, .json or .html file; `-` is CSV on standard output."""
         path = Path(path).expanduser()
         self.check_file(path)
+        if path.suffix.lower() == files.PAGE:
+            with files.replacing(path) as aside:
+                aside.write_text(_pages().as_html([self]), encoding="utf-8")
+            return
         with self.in_duckdb() as table:
             files.write_file(self.db.local, table, self.order, path)
+
+    def plot(self, name: str | None = None) -> "altair.TopLevelMixin":
+        """The first chart of the result's page, or the one with `name` in its title, as an Altair chart."""
+        chart: altair.TopLevelMixin = _pages().plot(self, name)
+        return chart
+
+    def _repr_html_(self) -> str | None:
+        if self.db.is_closed:
+            return None
+        page = html.escape(_pages().as_html([self]))
+        return f'<iframe srcdoc="{page}" sandbox="allow-scripts" style="width:100%;height:720px;border:0"></iframe>'
 
     def save(self, table: str, replace: bool = False) -> None:
         """Publish the rows as a table of the database."""
@@ -115,3 +137,26 @@ def check_table(db: Database, name: Name, replace: bool) -> Stored | None:
     if not db.is_named:
         raise InputError("A table needs a database to go into.\nTry: --db shop.duckdb, or --out FILE")
     return db.home.check_target(name, replace)
+
+
+P = ParamSpec("P")
+R = TypeVar("R", bound=Result)
+
+
+def noting_options(command: Callable[P, R]) -> Callable[P, R]:
+    """Keep on a command's result the plain options that it was given, with those of its baskets."""
+
+    @functools.wraps(command)
+    def noting(*arguments: P.args, **keywords: P.kwargs) -> R:
+        result = command(*arguments, **keywords)
+        for name, value in {**getattr(next(iter(arguments), None), "options", {}), **keywords}.items():
+            if isinstance(value, str | int | float | os.PathLike) or (isinstance(value, list | tuple) and value):
+                result.options[name] = ", ".join(map(str, value)) if isinstance(value, list | tuple) else value
+        return result
+
+    return noting
+
+
+def _pages() -> Any:
+    """The one call up the layers: a result shows itself, and pages know every kind of result."""
+    return import_module("sqlmine.report.page")

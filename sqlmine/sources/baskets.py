@@ -94,6 +94,7 @@ class Baskets:
         **file_options: Any,
     ) -> None:
         self.db = db
+        self.options = {"basket": basket, "item": item, "layout": layout, "text": text, "where": where}
         self.wanted = Wanted(
             layout, basket or None, item or None, split, text or None, ignore or None, bins, max_basket_size
         )

@@ -19,10 +19,10 @@ def as_text(model: TreeModel, max_depth: int | None = None) -> str:
                 yield line
                 yield from below(child, depth + 1)
             else:
-                yield f"{line}: {verdict(model, child)} ({_record(model, child)}){' …' if child.split else ''}"
+                yield f"{line}: {verdict(model, child)} ({record(model, child)}){' …' if child.split else ''}"
 
     root = model.nodes[0]
-    return "\n".join([f"{model.target.name}: {verdict(model, root)} ({_record(model, root)})", *below(root, 0), ""])
+    return "\n".join([f"{model.target.name}: {verdict(model, root)} ({record(model, root)})", *below(root, 0), ""])
 
 
 def as_rules(model: TreeModel) -> str:
@@ -30,7 +30,7 @@ def as_rules(model: TreeModel) -> str:
     total = model.nodes[0].weight
     return "".join(
         f"IF {rule.text()} THEN {model.target.name} = {verdict(model, rule.leaf)}"
-        f"  [coverage {rule.leaf.weight / total:.1%}, {_record(model, rule.leaf)}]\n"
+        f"  [coverage {rule.leaf.weight / total:.1%}, {record(model, rule.leaf)}]\n"
         for rule in sorted(rules(model), key=lambda rule: -rule.leaf.weight)
     )
 
@@ -39,7 +39,7 @@ def as_dot(model: TreeModel) -> str:
     lines = ["digraph tree {", "    node [shape=box, fontname=Helvetica];", "    edge [fontname=Helvetica];"]
     for number, node in enumerate(model.nodes):
         title = model.features[node.split.feature].name if node.split else verdict(model, node)
-        label = _quoted(f"{title}\n{f'{node.rows:,} rows' if node.split else _record(model, node)}")
+        label = _quoted(f"{title}\n{f'{node.rows:,} rows' if node.split else record(model, node)}")
         lines.append(f"    n{number} [label={label}{'' if node.split else ', style=rounded'}];")
         for split, branch, _ in model.branches(node):
             label = _quoted(edge(model, split, branch).text(SHOWN_CATEGORIES))
@@ -58,7 +58,7 @@ def verdict(model: TreeModel, node: Node) -> str:
     return f"{float(f'{node.prediction:.{digits}g}'):.15g}"
 
 
-def _record(model: TreeModel, node: Node) -> str:
+def record(model: TreeModel, node: Node) -> str:
     quality = f"accuracy {accuracy(model, node):.1%}" if model.target.classes else f"RMSE {node.rmse:.4g}"
     return f"{node.rows:,} row{'s' * (node.rows != 1)}, {quality}"
 

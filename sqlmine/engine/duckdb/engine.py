@@ -54,7 +54,10 @@ class DuckDB(Engine):
         self._worker = ThreadPoolExecutor(1)
         self._is_borrowed = borrowed is not None
         self.connection = borrowed or duckdb.connect(config={"temp_directory": str(self.workdir / "spill")})
-        self._run_settings: dict[str, str | int] = {"preserve_insertion_order": "false", "disabled_optimizers": _MISLEADING}
+        self._run_settings: dict[str, str | int] = {
+            "preserve_insertion_order": "false",
+            "disabled_optimizers": _MISLEADING,
+        }
         if settings.memory_limit:
             self._run_settings["memory_limit"] = f"{parse_size(settings.memory_limit)}B"
         if settings.threads:
