@@ -25,6 +25,11 @@ def test_too_many_clusters_is_exit_2():
     assert (done.status, "only 5 distinct points" in done.err) == (2, True)
 
 
+def test_the_model_is_not_written_over_the_result(tmp_path):
+    done = cli("cluster", POINTS, "--k", 2, "--model", tmp_path / "a.json", "--out", tmp_path / "a.json")
+    assert (done.status, "same file" in done.err) == (2, True)
+
+
 def test_an_empty_source_keeps_the_earlier_model(tmp_path):
     model = tmp_path / "model.json"
     model.write_text("earlier")

@@ -1,4 +1,5 @@
 import sys
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -52,6 +53,8 @@ def cluster(source: str, model: str | None, rounds: bool | None, **values: Any) 
     from sqlmine.report.clusters import print_clusters, rounds_text
     from sqlmine.results.models import check_model_path
 
+    if model and values["out"] and Path(model).expanduser().resolve() == Path(values["out"]).expanduser().resolve():
+        raise click.UsageError("--model and --out name the same file. Give each its own.")
     found: list[Clusters] = []
     stream = sys.stdout if values["out"] is None else sys.stderr
 
