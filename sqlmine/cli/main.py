@@ -10,10 +10,9 @@ from typing import NoReturn
 import click
 
 from sqlmine.cli import commands
-from sqlmine.errors import SqlmineError, without_secrets
+from sqlmine.errors import SqlmineError, explained, without_secrets
 
 COMMANDS = sorted(module.name for module in pkgutil.iter_modules(commands.__path__))
-INTERRUPTED = 130
 
 
 class Commands(click.Group):
@@ -45,19 +44,19 @@ def sqlmine() -> None:
 
 
 def main() -> NoReturn:
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # a scheduler's stop cleans up as Ctrl-C does
+    for stop in (signal.SIGTERM, getattr(signal, "SIGHUP", signal.SIGTERM)):  # each cleans up as Ctrl-C does
+        if signal.getsignal(stop) != signal.SIG_IGN:
+            signal.signal(stop, signal.default_int_handler)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         sys.exit(sqlmine.main(prog_name="sqlmine", standalone_mode=False))
     except click.ClickException as error:
         shown = io.StringIO()
         error.show(shown)
         _fail(shown.getvalue().rstrip(), error.exit_code)
-    except (click.Abort, KeyboardInterrupt):
-        _fail("Interrupted.", INTERRUPTED)
-    except SqlmineError as error:
-        _fail(str(error), error.exit_status)
-    except (OSError, MemoryError) as error:
-        _fail(str(error) or "Out of memory. Try: --memory-limit", SqlmineError.exit_status)
+    except (click.Abort, KeyboardInterrupt, SqlmineError, OSError, MemoryError) as error:
+        _fail(*explained(error))
 
 
 def _fail(message: str, status: int) -> NoReturn:

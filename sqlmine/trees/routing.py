@@ -15,6 +15,7 @@ from sqlmine.trees.transfer import Floats, lookup
 
 MOST_TESTS_IN_A_CASE = 150
 CODES_PER_TEST = 3
+MOST_FEATURES_TO_ROUTE_AFRESH = 16  # more are counted in several passes, which share the routed rows
 
 
 @dataclass(eq=False)
@@ -39,10 +40,12 @@ class Router:
         self._columns = [Sql(f"b{n}") for n in range(len(coded))] + [Sql("y")] + [Sql("w")] * examples.is_weighted
         self._level = [root]
         self._stored: Table | None = None
+        self._routed: list[Table] = []
         self._tests = 0
 
     def descend(self, level: list[Bud]) -> None:
         """Move on to some children of the present level."""
+        self._run.drop(*self._routed)
         split = [bud for bud in self._level if bud.children]
         self._tests += sum(1 + sum(map(len, bud.codes or ())) // CODES_PER_TEST for bud in split)
         if self._tests > MOST_TESTS_IN_A_CASE:
@@ -55,10 +58,14 @@ class Router:
         """The examples in the first nodes of the level, each with the `node` that it is in."""
         if self._stored:
             return self._run.view("trees/growth/first_nodes", rows=self._stored, nodes=nodes)
-        return self._by_case(self._level[:nodes])
+        routed = self._by_case(self._level[:nodes])
+        if len(self._coded) <= MOST_FEATURES_TO_ROUTE_AFRESH or self._level == [self._root]:
+            return routed
+        self._routed = [self._run.store("trees/growth/first_nodes", rows=routed, nodes=nodes)]
+        return self._routed[0]
 
     def close(self) -> None:
-        self._run.drop(self._stored or self._table)
+        self._run.drop(self._stored or self._table, *self._routed)
 
     def _by_case(self, nodes: Sequence[Bud]) -> Sql:
         route = self._route(self._root, {bud: number for number, bud in enumerate(nodes)})

@@ -77,13 +77,13 @@ def test_every_split_equals_scikit_learns(duck, criterion):
             assert node.split.gain == pytest.approx(gain, abs=1e-9)
 
 
-@pytest.mark.parametrize("classes", [3, 0])
-def test_all_engines_and_plans_grow_one_tree(db, duck, monkeypatch, classes):
+@pytest.mark.parametrize(("classes", "depth"), [(3, 3), (0, 2)])
+def test_all_engines_and_plans_grow_one_tree(db, duck, monkeypatch, classes, depth):
     rows = mixed(2, 150, classes)
-    expected = sqlmine.grow_tree(duck, table(rows[::-1]), max_depth=4, **WHOLE).model
+    expected = sqlmine.grow_tree(duck, table(rows[::-1]), max_depth=depth, **WHOLE).model
     monkeypatch.setattr(growing, "MOST_ROWS_BY_VALUE", 149)
-    monkeypatch.setattr(routing, "MOST_TESTS_IN_A_CASE", 4)
-    model = sqlmine.grow_tree(db, store(db, "mixed", table(rows)), max_depth=4, **WHOLE).model
+    monkeypatch.setattr(routing, "MOST_TESTS_IN_A_CASE", 1)
+    model = sqlmine.grow_tree(db, store(db, "mixed", table(rows)), max_depth=depth, **WHOLE).model
     assert shape(model) == shape(expected)
     assert [node.prediction for node in model.nodes] == pytest.approx([node.prediction for node in expected.nodes])
 

@@ -1,4 +1,4 @@
 -- One row per example in the first nodes of a level.
 SELECT *
-FROM {{ rows }}
+FROM {{ rows }} AS examples
 WHERE node < {{ nodes }}
