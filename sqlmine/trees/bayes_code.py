@@ -56,11 +56,7 @@ def _query(
     keeps_order: bool,
 ) -> Sql:
     dialect, classes = steps.dialect, range(len(model.weights))
-<<<<<<< HEAD
     document = inputs[model.document.name] if model.document else None
-=======
-    document = model.document and inputs[model.document.name]
->>>>>>> main
     if (
         model.document
         and document
