@@ -1,20 +1,24 @@
 """Which node each example has reached.
 
-While the tree is small, that is a CASE over the coded rows, and nothing is rewritten. Once a CASE would be
+While the tree is small, that is an expression over the coded rows, and nothing is rewritten. Once that would be
 slow, each level stores the rows that are still in play, by a join with the splits of the level above.
 """
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+import numpy as np
+
+from sqlmine.engine.duckdb.engine import DuckDB
 from sqlmine.engine.values import Literal, Sql, Table
 from sqlmine.trees.cases import case
 from sqlmine.trees.coding import Coded
 from sqlmine.trees.examples import Examples
-from sqlmine.trees.transfer import Floats, lookup
+from sqlmine.trees.transfer import Flags, Floats, lookup
 
 MOST_TESTS_IN_A_CASE = 150
 CODES_PER_TEST = 3
+TESTS_PER_LOOKUP = 4  # what looking a code up in a list costs, on DuckDB
 MOST_FEATURES_TO_ROUTE_AFRESH = 16  # more are counted in several passes, which share the routed rows
 
 
@@ -42,12 +46,14 @@ class Router:
         self._stored: Table | None = None
         self._routed: list[Table] = []
         self._tests = 0
+        self._tested: set[int] = set()
 
     def descend(self, level: list[Bud]) -> None:
         """Move on to some children of the present level."""
         self._run.drop(*self._routed)
         split = [bud for bud in self._level if bud.children]
         self._tests += sum(1 + sum(map(len, bud.codes or ())) // CODES_PER_TEST for bud in split)
+        self._tested.update(bud.feature for bud in split)
         if self._tests > MOST_TESTS_IN_A_CASE:
             stored = self._step(self._stored or self._by_case(self._level), level)
             self.close()
@@ -67,7 +73,39 @@ class Router:
     def close(self) -> None:
         self._run.drop(self._stored or self._table, *self._routed)
 
+    def _by_boxes(self, nodes: Sequence[Bud]) -> Sql:
+        """A node is a box: a set of codes for each feature. Looking codes up costs the same at any depth."""
+        boxes: dict[Bud, dict[int, Flags]] = {}
+
+        def below(bud: Bud, box: dict[int, Flags]) -> None:
+            boxes[bud] = box
+            for branch, child in enumerate(bud.children):
+                fits = self._fits(bud, branch)
+                below(child, box | {bud.feature: fits & box.get(bud.feature, fits)})
+
+        below(self._root, {})
+        words = []
+        for start in range(0, len(nodes), 64):
+            some = [boxes[node] for node in nodes[start : start + 64]]
+            bits = np.uint64(1) << np.arange(len(some), dtype=np.uint64)
+            word = []
+            for feature in sorted({feature for box in some for feature in box}):
+                anything = np.ones(int(self._coded[feature].codes), bool)
+                word.append((feature, (bits @ np.array([box.get(feature, anything) for box in some])).tolist()))
+            words.append(word)
+        return self._run.view("trees/growth/in_boxes", coded=self._table, words=words)
+
+    def _fits(self, bud: Bud, branch: int) -> Flags:
+        codes = np.arange(int(self._coded[bud.feature].codes))
+        if bud.codes:
+            return np.isin(codes, bud.codes[branch])
+        return np.where(codes == 0, bud.missing or 0, codes > (bud.cut[0] if bud.cut else 0)) == np.array(branch)
+
     def _by_case(self, nodes: Sequence[Bud]) -> Sql:
+        tested = [self._coded[feature] for feature in self._tested]
+        is_bushy = self._tests >= TESTS_PER_LOOKUP * len(tested) * -(-len(nodes) // 64) > 0
+        if isinstance(self._run.engine, DuckDB) and is_bushy and all(one.codes < 256 for one in tested):
+            return self._by_boxes(nodes)
         route = self._route(self._root, {bud: number for number, bud in enumerate(nodes)})
         return self._run.view("trees/growth/at_nodes", coded=self._table, route=Sql(route))
 

@@ -93,6 +93,16 @@ def test_a_binned_tree_counts_the_rows_that_its_thresholds_send(duck, monkeypatc
             assert node.split.gain == pytest.approx(oracle.gain(parts, model.criterion), abs=1e-9)
 
 
+def test_lookups_route_rows_as_a_case_does(duck, monkeypatch):
+    monkeypatch.setattr(tree, "MOST_EXACT_VALUES", 0)
+    monkeypatch.setattr(routing, "MOST_TESTS_IN_A_CASE", 10_000)
+    models = []
+    for cost in (0.001, 10_000):  # deep enough for more nodes than one word has bits
+        monkeypatch.setattr(routing, "TESTS_PER_LOOKUP", cost)
+        models.append(sqlmine.grow_tree(duck, table(mixed(8, 5000)), target="y", prune=False, max_depth=11).model)
+    assert models[0] == models[1]
+
+
 def test_bins_on_every_engine(db, monkeypatch):
     monkeypatch.setattr(tree, "MOST_EXACT_VALUES", 0)
     rows = mixed(9, 600)
