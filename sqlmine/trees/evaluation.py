@@ -6,12 +6,14 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from sqlmine.engine.store import Row
 from sqlmine.engine.values import Column, Kind, Sql
 from sqlmine.errors import InputError, LimitError
 from sqlmine.results.models import Model
 from sqlmine.trees.examples import Examples
 from sqlmine.trees.target import Label, Target
 from sqlmine.trees.transfer import Floats
+from sqlmine.trees.tree_model import TreeModel
 
 MOST_GROUPS = 1_000
 
@@ -56,22 +58,20 @@ def positive_class(target: Target, named: Label | None) -> int | None:
 
 def evaluate(model: Model, tested: Examples, trained: Examples, usual: Label, positive: int | None) -> Evaluation:
     """`usual` is the best single answer for the rows that the model learned from."""
-    run, target = tested.run, tested.target
-    names = ["y", *["w"] * tested.is_weighted, *["g"] * bool(tested.group)]
-    inputs = {feature.name: feature.column for feature in (*tested.features, *filter(None, [tested.document]))}
-    scored = model.score(run, tested.rows, [Column(name, Kind.OTHER, "") for name in names], inputs).rows
-    context = {"scored": scored, "w": Sql("w" if tested.is_weighted else "1"), "has_group": bool(tested.group)}
-    if target.classes:
-        found = run.fetch("trees/confusion", **context)
+    target = tested.target
+    if isinstance(model, TreeModel) and tested is trained and not tested.group:
+        found = _from_leaves(model)
     else:
-        found = run.fetch("trees/errors", **context, usual=float(usual))
+        found = _by_scoring(model, tested, usual)
     size, places = len(target.classes), {label: number for number, label in enumerate(target.classes)}
     rows: dict[str | None, int] = {}
     sums: dict[str | None, Floats] = {}
     for group, count, *rest in found:
         rows[group] = rows.get(group, 0) + count
         if target.classes:
-            sums.setdefault(group, np.zeros((size, size)))[rest[0], places[rest[1]]] = rest[2]
+            if group not in sums:
+                sums[group] = np.zeros((size, size))
+            sums[group][rest[0], places[rest[1]]] += rest[2]
         else:
             sums[group] = np.array(rest, float)
     count, total = sum(rows.values()), sum(sums.values(), np.zeros((size, size) if size else 5))
@@ -97,6 +97,30 @@ def evaluate(model: Model, tested: Examples, trained: Examples, usual: Label, po
         group=tested.group,
         groups={group: measures(rows[group], sums[group]) for group in groups},
     )
+
+
+def _by_scoring(model: Model, tested: Examples, usual: Label) -> list[Row]:
+    run = tested.run
+    names = ["y", *["w"] * tested.is_weighted, *["g"] * bool(tested.group)]
+    inputs = {feature.name: feature.column for feature in (*tested.features, *filter(None, [tested.document]))}
+    scored = model.score(run, tested.rows, [Column(name, Kind.OTHER, "") for name in names], inputs).rows
+    context = {"scored": scored, "w": Sql("w" if tested.is_weighted else "1"), "has_group": bool(tested.group)}
+    if tested.target.classes:
+        return run.fetch("trees/confusion", **context)
+    return run.fetch("trees/errors", **context, usual=float(usual))
+
+
+def _from_leaves(model: TreeModel) -> list[Row]:
+    """What scoring its own rows would find, which a tree has counted already."""
+    root, leaves = model.nodes[0], model.leaves()
+    if not model.target.classes:
+        squares = sum(leaf.weight * leaf.rmse**2 for leaf in leaves)
+        return [(None, root.rows, root.weight, 0, squares, 0, root.weight * root.rmse**2)]
+    return [
+        (None, 0 if label else leaf.rows, label, leaf.prediction, weight)
+        for leaf in leaves
+        for label, weight in enumerate(leaf.classes)
+    ]
 
 
 def check_groups(examples: Examples) -> None:

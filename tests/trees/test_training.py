@@ -198,3 +198,19 @@ def test_the_command_prints_the_whole_report(tmp_path):
         cli("tree", LOANS, "--target", "repaid", "--model", tmp_path / "m.json", "--out", tmp_path / "m.json").status
         == 2
     )
+
+
+@pytest.mark.parametrize("classes", [3, 0])
+def test_a_trees_own_counts_equal_scoring_its_rows(duck, classes):
+    source = table([row | {"g": "all"} for row in mixed(5, 400, classes, weighted=True)])
+    options = {"target": "y", "features": "a,b,c", "weight": "w", "holdout": 0}
+    counted, scored = (sqlmine.grow_tree(duck, source, group=group, **options).evaluation for group in (None, "g"))
+    assert vars(counted.overall) == pytest.approx(vars(scored.overall), abs=1e-9)
+    assert vars(counted.baseline) == pytest.approx(vars(scored.baseline), abs=1e-9)
+
+
+def test_a_wide_table_grows_the_tree_of_its_useful_columns(duck):
+    rows = mixed(6, 300)
+    wide = [{f"same{n}": 1 for n in range(30)} | row for row in rows]
+    narrow, padded = (sqlmine.grow_tree(duck, table(r), target="y", prune=False, max_depth=4) for r in (rows, wide))
+    assert narrow.model == padded.model
