@@ -16,12 +16,14 @@ from sqlmine.engine.database import Database
 from sqlmine.errors import InputError
 from sqlmine.results.models import FilePath, check_model_path
 from sqlmine.results.origin import Origin
+from sqlmine.results.result import noting_options
 from sqlmine.sources.rows import ColumnNames
 from sqlmine.sources.source import Source
 
 log = logging.getLogger("sqlmine")
 
 
+@noting_options
 def find_clusters(
     db: Database,
     source: object,

@@ -69,11 +69,10 @@ def plot(result: Result, name: str | None) -> "altair.TopLevelMixin":
 
 def _chapter(result: Result) -> Chapter:
     page = page_of(result)
+    seconds = sum(statement.seconds for statement in result.statements)
     given = {name.replace("_", " "): value for name, value in result.options.items()}
     facts = {"source": result.origin.title, **given, **page.settings, "engine": result.engine.title}
-    facts["made"] = (
-        f"{datetime.fromtimestamp(result.made_at, UTC):%Y-%m-%d %H:%M} UTC, in {sum(s.seconds for s in result.statements):.1f} s of SQL"
-    )
+    facts["made"] = f"{datetime.fromtimestamp(result.made_at, UTC):%Y-%m-%d %H:%M} UTC, in {seconds:.1f} s of SQL"
     ran = [s for s in result.statements if not s.sql.startswith(("SET ", "RESET ", "DROP "))]
     shown, room = [], MOST_SQL
     for statement in ran:

@@ -11,7 +11,20 @@ from sqlmine.association.significance import SIGNIFICANT
 from sqlmine.association.why import Explanation
 from sqlmine.engine.templates import render
 from sqlmine.engine.values import Literal
-from sqlmine.report.pages.charts import BLUE, GREY, LABELS, ORANGE, bars, chart, colours, data, intervals, label, number
+from sqlmine.report.pages.charts import (
+    BLUE,
+    GREY,
+    LABELS,
+    ORANGE,
+    SHORT_NUMBERS,
+    bars,
+    chart,
+    colours,
+    data,
+    intervals,
+    label,
+    number,
+)
 from sqlmine.report.pages.network import item_network
 from sqlmine.report.pages.parts import MOST_ROWS, Chart, Page, Section, grid_of, in_words, listing, plain_page
 from sqlmine.report.rules import named
@@ -58,10 +71,7 @@ def rules_page(rules: Rules) -> Page:
             if first
             else None,
             _funnel(rules),
-            network
-            and Section(
-                "Items that go together", "From the leading findings. A thicker line is more baskets.", chart=network
-            ),
+            _network("Items that go together", "From the leading findings.", network),
             listing(rules, "Rules", hidden, [named(row) for row in ordered]) if first else None,
         ],
         {"min count": rules.min_count, "min confidence": rules.options.get("min_confidence", 0.5)},
@@ -88,10 +98,9 @@ def itemsets_page(itemsets: Itemsets) -> Page:
             Section(
                 "Most often together", "Common items meet often by chance alone: rules tell which do not.", sentences
             ),
-            Section("The commonest", chart=bars(dict(reversed(counts.items())), "baskets"), is_wide=False),
+            Section("The commonest", chart=bars(dict(reversed(counts.items())), "baskets")),
             _funnel(itemsets),
-            network
-            and Section("Items that meet", "From the commonest pairs. A thicker line is more baskets.", chart=network),
+            _network("Items that meet", "From the commonest pairs.", network),
             listing(itemsets, "Itemsets"),
         ]
         if rows
@@ -154,9 +163,10 @@ def explanation_page(found: Explanation) -> Page:
     ]
     both, left_only, right_only, neither = found.counts
     table = [("with the antecedent", both, left_only), ("without it", right_only, neither)]
+    expected = sum(band["expected"] for band in bands)
     return Page(
         f"{in_words(found.antecedent)} ⇒ {in_words(found.consequent)}",
-        f"{both:,} baskets hold both sides, where baskets of like size would give {sum(b['expected'] for b in bands):,.0f} by chance.",
+        f"{both:,} baskets hold both sides, where baskets of like size would give {expected:,.0f} by chance.",
         sections=[
             Section(
                 "By basket size", chart=_paired(rows, "size", {"seen": BLUE, "expected by chance": GREY}, "baskets")
@@ -188,7 +198,8 @@ def _findings(leading: Sequence[Row]) -> list[str]:
         peers = "all baskets" if row["baseline"] == "independence" else "baskets of like size"
         sentences.setdefault(
             frozenset([within, *row["antecedent"], *row["consequent"]]),
-            f"{within}{_share(row['confidence'])} of baskets with {in_words(row['antecedent'])} also hold {in_words(row['consequent'])}. "
+            f"{within}{_share(row['confidence'])} of baskets with {in_words(row['antecedent'])} "
+            f"also hold {in_words(row['consequent'])}. "
             f"That is {row['count']:,} baskets, {row['adjusted_lift']:.3g} times what {peers} would give.",
         )
     return list(sentences.values())[:FINDINGS]
@@ -202,7 +213,8 @@ def _change(row: Row) -> str:
         if row["measure"] == "confidence"
         else f"The share of baskets with {left} and {right}"
     )
-    return f"{subject} {row['direction']} from {before} to {after} ({row['count_before']:,} baskets, then {row['count_after']:,})."
+    counts = f"{row['count_before']:,} baskets, then {row['count_after']:,}"
+    return f"{subject} {row['direction']} from {before} to {after} ({counts})."
 
 
 def _scatter(rules: Rules) -> Chart:
@@ -241,6 +253,10 @@ def _scatter(rules: Rules) -> Chart:
     )
 
 
+def _network(title: str, note: str, network: Chart | None) -> Section | None:
+    return Section(title, f"{note} A thicker line is more baskets.", chart=network) if network else None
+
+
 def _sampled(rules: int) -> str:
     return "Grey rules are consistent with chance." + f" At most {POINTS:,} of each kind are drawn." * (rules > POINTS)
 
@@ -266,9 +282,9 @@ def _paired(rows: list[dict[str, Any]], group: str, kinds: dict[str, str], title
         title,
         scale={"type": scale, "domainMax": most * 1.15 if scale == "linear" else most**1.25 + 2, "nice": False},
     )
-    x["axis"] = {"format": "~s"} | ({} if scale == "linear" else {"values": [10**power for power in range(0, 13, 2)]})
+    x["axis"] = SHORT_NUMBERS | ({} if scale == "linear" else {"values": [10**power for power in range(0, 13, 2)]})
     return chart(
-        max(200, 20 * len(rows) + 70),
+        max(300, 20 * len(rows) + 70),
         data=data(rows),
         encoding={"y": label(group, axis=LABELS), "yOffset": label("kind"), "x": x},
         layer=[

@@ -18,6 +18,7 @@ LABELS = {
     "ticks": False,
     "domain": False,
 }
+SHORT_NUMBERS = {"labelExpr": "format(datum.value, '~s')"}  # each tick in its own unit
 _THEME = {
     "font": "system-ui, -apple-system, 'Segoe UI', Inter, sans-serif",
     "view": {"stroke": None},
@@ -31,6 +32,8 @@ _THEME = {
         "domainColor": GREY,
         "tickColor": GREY,
         "labelOverlap": True,
+        "labelPadding": 5,
+        "labelSeparation": 8,
     },
     "axisQuantitative": {"tickCount": 6},
     "legend": {"orient": "top", "labelFontSize": 12, "titleFontSize": 12, "titleFontWeight": "normal"},
@@ -65,7 +68,7 @@ def colours(field: str, meanings: Mapping[str, str]) -> dict[str, Any]:
     return label(field, scale={"domain": list(meanings), "range": list(meanings.values())})
 
 
-def bars(values: Mapping[str, float], title: str, format: str = ",", marked: str | None = None) -> Chart:
+def bars(values: Mapping[str, float], title: str, format: str = ",.0f", marked: str | None = None) -> Chart:
     """Horizontal bars with their values. If one is `marked`, the others are grey."""
     rows = [{"name": name, "value": value, "is_grey": marked not in (None, name)} for name, value in values.items()]
     top = 1.18 * max([*values.values(), 0]) or 1

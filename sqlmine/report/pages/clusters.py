@@ -64,7 +64,7 @@ def clusters_page(clusters: Clusters) -> Page:
 
 def _map(clusters: Clusters) -> Chart:
     points, centres = (data(spot._asdict() for spot in spots) for spots in clusters.map)
-    axis = {"scale": {"zero": False, "padding": 12}, "axis": {"labels": False, "ticks": False}}
+    axis: Chart = {"scale": {"zero": False, "padding": 12}, "axis": {"labels": False, "ticks": False}}
     group = label("cluster", sort="ascending", legend=None)
     return chart(
         380,

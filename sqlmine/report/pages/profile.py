@@ -1,12 +1,13 @@
 """The page for a profile. It shows no example, and no value of a column that could name a person or a basket."""
 
 import re
+from collections.abc import Mapping, Sequence
 
 from sqlmine.engine.values import Kind
 from sqlmine.profile.baskets import BasketSummary
-from sqlmine.profile.findings import Bar, ColumnSummary
+from sqlmine.profile.findings import Bar, ColumnSummary, Finding
 from sqlmine.profile.profiling import Profile
-from sqlmine.report.pages.charts import BLUE, LABELS, ORANGE, chart, colours, data, label, number
+from sqlmine.report.pages.charts import BLUE, LABELS, ORANGE, SHORT_NUMBERS, chart, colours, data, label, number
 from sqlmine.report.pages.parts import MOST_ROWS, Page, Section, grid_of
 from sqlmine.report.terminal import cell
 
@@ -42,7 +43,7 @@ def profile_page(profile: Profile) -> Page:
             "column": f.column_name,
             "finding": f.finding,
             "rows": f.row_count,
-            "detail": "" if f.column_name in private else f.detail,
+            "detail": "" if f.column_name in private else _detail(f),
         }
         for f in profile.findings[:MOST_ROWS]
     ]
@@ -58,7 +59,7 @@ def profile_page(profile: Profile) -> Page:
         [
             Section(
                 "Findings",
-                "Examples and fixes are left out, as they quote rows: the terminal has them.",
+                "The terminal also gives examples and fixes, which can quote rows.",
                 grid=grid_of(findings),
             )
             if findings
@@ -69,6 +70,11 @@ def profile_page(profile: Profile) -> Page:
         ],
         private=[finding.example for finding in profile.findings if finding.example],
     )
+
+
+def _detail(finding: Finding) -> str:
+    is_about_a_value = finding.finding in ("stand-in for missing", "implausible values")
+    return f"{finding.example}: {finding.detail}" if is_about_a_value else finding.detail
 
 
 def _bars(summary: ColumnSummary) -> list[Bar]:
@@ -115,9 +121,9 @@ def _basket_sizes(summary: BasketSummary) -> Section:
     )
 
 
-def _counts(title: str, note: str, rows: list[dict[str, object]], is_ordered: bool) -> Section:
+def _counts(title: str, note: str, rows: Sequence[Mapping[str, object]], is_ordered: bool) -> Section:
     """On a square-root scale, so that a few suspect rows show beside many ordinary ones."""
-    counts = number("rows", "count (square-root scale)", "~s", scale={"type": "sqrt"})
+    counts = number("rows", "count (square-root scale)", scale={"type": "sqrt"}, axis=SHORT_NUMBERS)
     along = label(
         "values",
         axis={"labelAngle": 0, "labelExpr": "split(datum.value, ' to ')[0]", "labelSeparation": 14}
