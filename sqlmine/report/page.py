@@ -62,8 +62,7 @@ def plot(result: Result, name: str | None) -> "altair.TopLevelMixin":
     chosen = [chart for title, chart in charts.items() if (name or "").lower() in title.lower()]
     if not chosen:
         raise InputError(f"There is no such chart. This result has: {'; '.join(charts) or 'none'}.")
-    kind = altair.LayerChart if "layer" in chosen[0] else altair.Chart
-    made: altair.TopLevelMixin = kind.from_dict({**chosen[0], "width": 640}, validate=False)
+    made: altair.TopLevelMixin = altair.Chart.from_dict({**chosen[0], "width": 640})
     return made
 
 

@@ -110,7 +110,8 @@ def test_a_page_draws_its_charts_and_keeps_text_as_text_and_ids_out(shop, visit,
     assert "SELECT" in page.locator("details.sql:not([open]) pre").text_content()
     written = as_html([result]).partition("<script>")[0]
     assert not re.search(r"(?<![\d.])(\d000)?7,?654,?\d\d\d(?!\d)", written)
-    assert result.plot().to_dict(validate=True)["width"] == 640
+    for title in page.locator("section:has(.chart) h2").all_text_contents():
+        assert result.plot(title).to_dict()["width"] == 640
 
 
 @pytest.mark.parametrize("kind", EMPTY)

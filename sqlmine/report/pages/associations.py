@@ -226,7 +226,7 @@ def _scatter(rules: Rules) -> Chart:
             }
 
     tooltip = [
-        label("rule"),
+        {"field": "rule"},
         number("count", "baskets"),
         {"field": "confidence", "format": ".0%"},
         {"field": "adjusted_lift", "format": ".3"},

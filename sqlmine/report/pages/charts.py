@@ -89,7 +89,7 @@ def bars(values: Mapping[str, float], title: str, format: str = ",.0f", marked: 
 def intervals(rows: list[dict[str, Any]], title: str, format: str, colour: dict[str, Any] | None = None) -> Chart:
     """Each row has a name, a low and a high, and a value between them."""
     paint = colour or {"value": BLUE}
-    tooltip = [label("name"), *({"field": name, "format": format} for name in ("low", "value", "high"))]
+    tooltip = [{"field": "name"}, *({"field": name, "format": format} for name in ("low", "value", "high"))]
     y = label("name", axis=LABELS)
     return chart(
         ROW_HEIGHT * len(rows) + 60,

@@ -130,7 +130,7 @@ def _counts(title: str, note: str, rows: Sequence[Mapping[str, object]], is_orde
         if is_ordered
         else LABELS,
     )
-    tooltip = [label("values"), {"field": "rows", "format": ","}, label("finding")]
+    tooltip = [{"field": "values"}, {"field": "rows", "format": ","}, {"field": "finding"}]
     encoding = {"x": along, "y": counts} if is_ordered else {"y": along, "x": counts}
     picture = chart(
         220 if is_ordered else 20 * len(rows) + 50,
