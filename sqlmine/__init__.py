@@ -1,7 +1,37 @@
 """Data mining that runs as SQL where the data already is."""
 
 from importlib import import_module
-from typing import Any
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from sqlmine.association.compare import compare_rules as compare_rules
+    from sqlmine.association.gaps import find_gaps as find_gaps
+    from sqlmine.association.itemsets import find_itemsets as find_itemsets
+    from sqlmine.association.rules import find_rules as find_rules
+    from sqlmine.association.script import write_sql as write_sql
+    from sqlmine.association.why import explain_rule as explain_rule
+    from sqlmine.clustering.clusters import find_clusters as find_clusters
+    from sqlmine.engine.database import Database as Database
+    from sqlmine.engine.database import connect as connect
+    from sqlmine.errors import EngineError as EngineError
+    from sqlmine.errors import GuardError as GuardError
+    from sqlmine.errors import InputError as InputError
+    from sqlmine.errors import LimitError as LimitError
+    from sqlmine.errors import SqlmineError as SqlmineError
+    from sqlmine.jobs.running import run_job as run_job
+    from sqlmine.profile.profiling import profile_data as profile_data
+    from sqlmine.recommend.recommending import recommend_items as recommend_items
+    from sqlmine.results.result import Result as Result
+    from sqlmine.scoring.models import read_model as read_model
+    from sqlmine.scoring.models import show_model as show_model
+    from sqlmine.scoring.predicting import predict as predict
+    from sqlmine.sources.baskets import Baskets as Baskets
+    from sqlmine.sources.loading import load as load
+    from sqlmine.sources.source import Source as Source
+    from sqlmine.streams.counting import count_stream as count_stream
+    from sqlmine.trees.bayes import fit_bayes as fit_bayes
+    from sqlmine.trees.regression import fit_regression as fit_regression
+    from sqlmine.trees.tree import grow_tree as grow_tree
 
 # Loaded on first use, so that `sqlmine --help` starts without any engine.
 _HOMES = {
@@ -34,7 +64,6 @@ _HOMES = {
     "LimitError": "errors",
     "GuardError": "errors",
 }
-__all__ = list(_HOMES)
 
 
 def __getattr__(name: str) -> Any:
@@ -44,4 +73,4 @@ def __getattr__(name: str) -> Any:
 
 
 def __dir__() -> list[str]:
-    return __all__
+    return list(_HOMES)

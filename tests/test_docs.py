@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+from docs.write_commands import reference
 from sqlmine.cli.main import COMMANDS, sqlmine
 from tests.helpers import FIXTURES, ROOT
 
@@ -42,3 +43,11 @@ def test_every_flag_is_documented(name):
 def test_links_lead_somewhere(page):
     targets = re.findall(r"\]\((?!http)([^)#]+)", page.read_text())
     assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_the_command_reference_is_current():
+    assert (ROOT / "docs" / "commands.md").read_text() == reference(), "run: python docs/write_commands.py"
+
+
+def test_the_readme_lists_every_page():
+    assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in PAGES[0].read_text()] == []

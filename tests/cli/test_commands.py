@@ -1,5 +1,6 @@
 import csv
 import json
+import os
 import random
 import shutil
 import subprocess
@@ -98,3 +99,9 @@ def test_help_loads_no_engine():
     loaded = subprocess.run([sys.executable, "-c", program, "--help"], capture_output=True, text=True).stdout.split()
     assert "itemsets" in loaded
     assert not {"duckdb", "jinja2", "numpy", "pyarrow", "rich", "sqlalchemy"} & set(loaded)
+
+
+def test_the_shell_can_complete_a_flag():
+    completing = {"_SQLMINE_COMPLETE": "bash_complete", "COMP_WORDS": "sqlmine rules --min-conf", "COMP_CWORD": "2"}
+    assert cli(env={**os.environ, **completing}).out == "plain,--min-confidence\n"
+    assert cli("--version").out.startswith("sqlmine, version ")
