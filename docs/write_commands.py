@@ -14,8 +14,9 @@ SHARED = {
 }
 INTRODUCTION = """# Commands
 
-`sqlmine COMMAND SOURCE`, where SOURCE is a file, folder or glob if one exists, and otherwise a table, view or `SELECT` in
-`--db`. Each command is one Python function, and each flag is its keyword with dashes. `sqlmine --version` prints the version.
+`sqlmine COMMAND SOURCE`, where SOURCE is a file, folder or glob if one exists, and otherwise a table, view or
+`SELECT` in `--db`. Each command is one Python function, and each flag is its keyword with dashes.
+`sqlmine --version` prints the version.
 
 For completion, add the line for your shell to its start-up file:
 

@@ -20,7 +20,8 @@ SHAPES = {
     "shuffled rows": (f"{SOME} ORDER BY hash(basket, item)", 100),
     "one item in every basket": (f"{SOME} UNION ALL SELECT DISTINCT basket, 0 FROM ({SOME})", 100),
     "five giant baskets": (
-        f"{SOME} UNION ALL SELECT -range - 1, item FROM range(5), (FROM ({SOME}) SELECT item GROUP BY 1 HAVING count(*) > 200)",
+        f"{SOME} UNION ALL SELECT -range - 1, item FROM range(5), "
+        f"(FROM ({SOME}) SELECT item GROUP BY 1 HAVING count(*) > 200)",
         100,
     ),
     "many tiny baskets": (f"SELECT DISTINCT basket * 8 + hash(basket, item) % 8 AS basket, item FROM ({SOME})", 20),
