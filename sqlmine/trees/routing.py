@@ -99,7 +99,8 @@ class Router:
         codes = np.arange(int(self._coded[bud.feature].codes))
         if bud.codes:
             return np.isin(codes, bud.codes[branch])
-        return np.where(codes == 0, bud.missing or 0, codes > (bud.cut[0] if bud.cut else 0)) == np.array(branch)
+        sides = np.where(codes == 0, bud.missing or 0, codes > (bud.cut[0] if bud.cut else 0))
+        return np.asarray(sides == branch)
 
     def _by_case(self, nodes: Sequence[Bud]) -> Sql:
         tested = [self._coded[feature] for feature in self._tested]
