@@ -14,7 +14,7 @@ from sqlmine.engine.run import Run
 from sqlmine.engine.values import Column, Kind, Name, Sql
 from sqlmine.errors import InputError
 from sqlmine.results.models import Holds, Input, Model
-from sqlmine.results.result import Result
+from sqlmine.results.result import Result, noting_options
 from sqlmine.scoring.models import read_model
 from sqlmine.sources.features import holds_of
 from sqlmine.sources.rows import ColumnNames, Rows
@@ -27,6 +27,7 @@ class Predictions(Result):
     model: Model
 
 
+@noting_options
 def predict(
     db: Database,
     source: object,

@@ -12,6 +12,7 @@ from sqlmine.engine.database import Database
 from sqlmine.engine.values import Sql
 from sqlmine.errors import InputError
 from sqlmine.results.models import FilePath, Holds
+from sqlmine.results.result import noting_options
 from sqlmine.sources.features import Feature
 from sqlmine.sources.rows import ColumnNames
 from sqlmine.sources.source import Source
@@ -36,6 +37,7 @@ class Bayes(Fitted[BayesModel]):
     pass
 
 
+@noting_options
 def fit_bayes(
     db: Database,
     source: object,

@@ -11,6 +11,7 @@ import numpy as np
 from sqlmine.engine.database import Database
 from sqlmine.errors import InputError
 from sqlmine.results.models import FilePath
+from sqlmine.results.result import noting_options
 from sqlmine.sources.features import Feature
 from sqlmine.sources.rows import ColumnNames
 from sqlmine.sources.source import Source
@@ -29,6 +30,7 @@ class Regression(Fitted[RegressionModel]):
     headline = ("term", "coefficient", "std_error", "t_value", "p_value", "low_95", "high_95")
 
 
+@noting_options
 def fit_regression(
     db: Database,
     source: object,

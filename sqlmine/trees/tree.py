@@ -11,6 +11,7 @@ import numpy as np
 from sqlmine.engine.database import Database
 from sqlmine.errors import InputError
 from sqlmine.results.models import FilePath
+from sqlmine.results.result import noting_options
 from sqlmine.sources.rows import ColumnNames
 from sqlmine.sources.source import Source
 from sqlmine.trees.coding import Coded, choose_codes
@@ -38,6 +39,7 @@ class Tree(Fitted[TreeModel]):
     noun = "leaves"
 
 
+@noting_options
 def grow_tree(
     db: Database,
     source: object,
