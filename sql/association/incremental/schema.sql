@@ -1,5 +1,4 @@
 -- The tables of a state file, format 1.
-CREATE TABLE IF NOT EXISTS {{ state }}.sqlmine_state (kind VARCHAR, format_version INTEGER, facts VARCHAR);
 CREATE OR REPLACE TABLE {{ state }}.labels (id INTEGER, label VARCHAR);
 CREATE OR REPLACE TABLE {{ state }}.itemsets (id BIGINT, parent BIGINT, size INTEGER, items INTEGER[]);
 CREATE OR REPLACE TABLE {{ state }}.counts (side INTEGER, id BIGINT, band INTEGER, baskets BIGINT)

@@ -67,7 +67,7 @@ class _Update:
     ) -> None:
         self.universe, self.run, self.search, self.source, self.state = universe, universe.run, search, source, state
         self.parameters = _parameters(universe, search, increments)
-        self.facts = state.facts(increments.state)
+        self.facts = state.facts()
         self.why_rebuild = "there is no state yet"
         if self.facts and self.facts.parameters != self.parameters:
             self.facts, self.why_rebuild = None, "the parameters changed"
