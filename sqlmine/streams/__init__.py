@@ -1,0 +1,1 @@
+"""Frequent items and itemsets of an endless feed, in fixed memory."""

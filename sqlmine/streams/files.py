@@ -1,0 +1,223 @@
+"""Feeds that the embedded engine reads: a pipe, and files that appear or grow."""
+
+import glob
+import hashlib
+import shutil
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, BinaryIO
+
+from sqlmine.engine.run import start_run
+from sqlmine.engine.values import Literal, Sql
+from sqlmine.errors import InputError
+from sqlmine.results.origin import Origin
+from sqlmine.sources.baskets import Baskets
+from sqlmine.sources.files import STANDARD_INPUT, data_files, find_files
+from sqlmine.sources.layouts.choice import Wanted
+from sqlmine.sources.options import folded
+from sqlmine.sources.rows import Rows
+from sqlmine.sources.source import Source
+from sqlmine.streams.batches import Feed, Take, read_batch, single_item
+from sqlmine.streams.plan import Plan
+from sqlmine.streams.state import Facts, FileMark, Framing
+from sqlmine.streams.text import BYTES_PER_ROW, can_be_cut, framing_of, header_of, parts_of, peek
+
+DIGESTED_BYTES = 1 << 16  # at each end
+QUIET_SECONDS = 1.0  # a followed file that changed more recently may be half-written
+_UNFINISHED = (".tmp", ".part", ".partial", ".crdownload")
+
+
+class LocalFeed(Feed):
+    def __init__(self, baskets: Baskets, plan: Plan, facts: Facts) -> None:
+        self._db, self._source, self._plan, self._facts = baskets.db, baskets.source, plan, facts
+        self._wanted = replace(baskets.wanted, max_basket_size=None)  # only a whole basket shows its size
+        self._part_bytes = plan.batch_rows * BYTES_PER_ROW
+
+    def _take(self, rows: Rows, wanted: Wanted, take: Take, is_cut: bool) -> None:
+        is_ordered = self._plan.window.counts_baskets or not single_item(rows, wanted)
+        with self._db.local.using({"preserve_insertion_order": "true"} if is_ordered else {}):
+            batch = read_batch(rows, wanted, Sql("row_number() OVER ()") if is_ordered else None, self._plan.time)
+        batch.is_cut = is_cut
+        take(batch)
+
+    def _take_file(self, title: str, path: Path, take: Take, framing: Framing | None, is_cut: bool) -> Framing:
+        """Without a `framing`, the file is the start of its text."""
+        wanted, options = self._wanted, vars(self._source.file_options)
+        if framing and framing.separator:
+            options = options | {"separator": framing.separator, "encoding": framing.encoding}
+            options |= {"skip": 0, "columns": None, "header": bool(framing.names)}
+            wanted = Wanted("lines") if framing.is_basket_per_line else wanted
+        with self._opened(title, path, wanted, options) as rows:
+            self._take(rows, wanted, take, is_cut)
+            return framing or framing_of(rows)
+
+    @contextmanager
+    def _opened(self, title: str, path: Path, wanted: Wanted, options: dict[str, Any]) -> Iterator[Rows]:
+        where = self._source.where and self._source.where.text
+        with Source(self._db, title, where=where or None, **options).open(wanted.expected, [path]) as rows:
+            names = list(map(folded, framing_of(rows).names))
+            is_told = options["header"] or options["columns"] or not wanted.is_silent
+            if is_told or len(names) != 1 or names[0] in ("item", "items"):
+                yield rows
+                return
+        # One column that nothing names is an item a line, from the first line on.
+        with self._opened(title, path, wanted, options | {"columns": "item"}) as rows:
+            yield rows
+
+    def _take_part(self, title: str, text: bytes, take: Take, framing: Framing | None, is_cut: bool) -> Framing | None:
+        if not text.strip():
+            return framing
+        header = header_of(framing) if framing else b""
+        if text.endswith(b"\r\n"):
+            header = header.replace(b"\n", b"\r\n")
+        with tempfile.TemporaryDirectory(dir=self._db.local.workdir) as folder:
+            path = Path(folder, "part" + Path(title).suffix)
+            path.write_bytes(header + text)
+            try:
+                return self._take_file(title, path, take, framing, is_cut)
+            except InputError as error:
+                if framing and ", line " in str(error):
+                    raise InputError(f"{error}\nThe line's number counts from the start of its batch.") from None
+                raise
+
+
+class PipeFeed(LocalFeed):
+    is_live = True
+
+    def __init__(self, baskets: Baskets, plan: Plan, facts: Facts, patience: float) -> None:
+        super().__init__(baskets, plan, facts)
+        self._name, self._patience = str(baskets.source.source), patience
+        self.origin = Origin("standard input")
+        if self._name == STANDARD_INPUT and (sys.stdin is None or sys.stdin.isatty()):
+            raise InputError("The source - is standard input, and nothing is piped in.\nTry: … | sqlmine stream -")
+
+    def pour(self, take: Take, settle: Callable[[], None]) -> None:
+        with ExitStack() as stack:
+            is_named = self._name != STANDARD_INPUT
+            stream: BinaryIO = stack.enter_context(Path(self._name).open("rb")) if is_named else sys.stdin.buffer
+            while (start := peek(stream, self._patience)) is None:
+                settle()
+            if not can_be_cut(start):
+                path = Path(stack.enter_context(tempfile.TemporaryDirectory(dir=self._db.local.workdir)), "piped")
+                with path.open("wb") as copy:
+                    copy.write(start)
+                    shutil.copyfileobj(stream, copy)
+                self._take_file(STANDARD_INPUT, path, take, None, is_cut=False)
+                return
+            framing = None
+            for text, is_last in parts_of(stream, self._part_bytes, self._patience, start):
+                framing = self._take_part(STANDARD_INPUT, text, take, framing, bool(framing) or not is_last)
+                if not is_last:
+                    settle()
+
+
+class FileFeed(LocalFeed):
+    """`ours` are files that the run itself writes. With `again`, it reads just those files, in that order."""
+
+    def __init__(
+        self, baskets: Baskets, plan: Plan, facts: Facts, ours: list[Path], follows: bool, again: list[Path] | None
+    ) -> None:
+        super().__init__(baskets, plan, facts)
+        self._title, self._ours, self._follows, self._again = str(baskets.source.source), ours, follows, again
+        self._found: list[Path] = []
+        self._data: list[Path] = []
+        self._checked: dict[str, tuple[int, int]] = {}  # the size and time of each file when it was last read
+        self.origin = Origin(self._title)
+
+    def pour(self, take: Take, settle: Callable[[], None]) -> None:
+        for path in self._listing() if self._again is None else self._again:
+            try:
+                status = path.stat()
+            except FileNotFoundError:
+                continue
+            name, stamp = str(path.resolve()), (status.st_size, status.st_mtime_ns)
+            if self._checked.get(name) == stamp or not status.st_size:
+                continue
+            is_quiet = not (self._follows and 0 <= time.time() - status.st_mtime < QUIET_SECONDS)
+            for mark in self._read(path, self._mark_of(path, name, status.st_size), status.st_size, is_quiet, take):
+                self._facts.files[name] = mark
+                settle()
+            if is_quiet:
+                self._checked[name] = stamp
+
+    def _listing(self) -> list[Path]:
+        found = [f for f in find_files(self._title) if f.resolve() not in self._ours and f.suffix not in _UNFINISHED]
+        if found != self._found:
+            self._found, self._data = found, data_files(self._title, found)
+            self.origin = Origin(self._title, tuple(self._data))
+        return self._data
+
+    def _mark_of(self, path: Path, name: str, size: int) -> FileMark | None:
+        marks = self._facts.files
+        if mark := marks.get(name):
+            if (size == mark.size or (size > mark.size and mark.framing)) and _digest(path, mark.size) == mark.digest:
+                return mark
+            raise InputError(
+                f"{path} has changed since it was counted, and counts cannot be taken back.\n"
+                "Try: a new name for each new file, or another --state to start afresh"
+            )
+        digest = _digest(path, size)
+        for earlier, mark in marks.items():
+            if mark.digest == digest and not Path(earlier).exists():  # moved or renamed
+                self._facts.files = {name if key == earlier else key: value for key, value in marks.items()}
+                return mark
+        return None
+
+    def _read(self, path: Path, mark: FileMark | None, size: int, is_quiet: bool, take: Take) -> Iterator[FileMark]:
+        """Take what is new in a file, and give its mark after each batch."""
+        if mark and mark.size == size and not mark.rows_left:
+            return
+        with path.open("rb") as stream:
+            start = stream.read(4096)
+            if can_be_cut(start):
+                yield from self._read_text(path, stream, mark, is_quiet, take)
+            elif is_quiet and start.startswith(b"PAR1"):
+                yield from self._read_parquet(path, mark, size, take)
+            elif is_quiet:
+                self._take_file(str(path), path, take, None, is_cut=False)
+                yield FileMark(size, _digest(path, size))
+
+    def _read_text(
+        self, path: Path, stream: BinaryIO, mark: FileMark | None, is_quiet: bool, take: Take
+    ) -> Iterator[FileMark]:
+        done, framing = (mark.size, mark.framing) if mark else (0, None)
+        stream.seek(max(0, done - 1))
+        if done and not {b"\n", b"\r"} & {stream.read(1), stream.read(1)}:
+            raise InputError(
+                f"The last line of {path} was counted while half-written.\n"
+                "Try: another --state to start afresh, and write each file under a name that ends in .tmp first"
+            )
+        stream.seek(done)
+        for text, is_last in parts_of(stream, self._part_bytes, is_whole=is_quiet):
+            is_cut = not is_last or (bool(done) and (mark is None or done > mark.size))
+            framing = self._take_part(str(path), text, take, framing, is_cut)
+            done += len(text)
+            if text and framing:
+                yield FileMark(done, _digest(path, done), framing=framing)
+
+    def _read_parquet(self, path: Path, mark: FileMark | None, size: int, take: Take) -> Iterator[FileMark]:
+        local, source, step = self._db.local, self._source, self._plan.batch_rows
+        origin, digest, pattern = Origin(str(path), (path,)), _digest(path, size), Literal(glob.escape(str(path)))
+        source.file_options.refuse_for(origin.title)
+        with start_run(local) as run:
+            whole = run.view("sources/parquet", paths=[pattern])
+            (total,) = run.fetch_one("sources/count", relation=whole)
+        for start in range(total - mark.rows_left if mark else 0, total, step):
+            with start_run(local) as run:
+                part = run.view("streams/parquet_part", path=pattern, start=start, end=start + step)
+                rows = Rows(run, local, part, source.where, origin, holds_still=True, missing=source.file_options.marks)
+                self._take(rows, self._wanted, take, is_cut=total > step)
+            yield FileMark(size, digest, rows_left=max(0, total - start - step))
+
+
+def _digest(path: Path, size: int) -> str:
+    """Of a file's first `size` bytes, by their number and their two ends."""
+    with path.open("rb") as file:
+        start = file.read(min(size, DIGESTED_BYTES))
+        file.seek(size - len(start))
+        return hashlib.sha256(b"%d %b%b" % (size, start, file.read(len(start)))).hexdigest()[:32]
