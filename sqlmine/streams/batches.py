@@ -34,9 +34,10 @@ class Batch:
     remarks: list[str] = field(default_factory=list)
     # What the feed knows of it:
     is_cut: bool = False  # from a longer file or pipe
+    is_start: bool = False  # of a file or pipe
     is_reread: bool = False  # it holds the open baskets again, as a table's does
     since: Sql | None = None  # baskets that end before this place are counted already
-    closes_open: bool = False  # the open baskets are gone from the source, and stay as they were counted
+    closes_open: bool = False  # the open baskets have ended, and stay as they were counted
 
 
 class Reach(NamedTuple):

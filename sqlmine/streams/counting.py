@@ -13,7 +13,7 @@ from typing import Any
 from sqlmine.association.thresholds import Number
 from sqlmine.engine.database import Database
 from sqlmine.engine.run import Run, start_run
-from sqlmine.errors import GuardError, InputError
+from sqlmine.errors import GuardError, InputError, without_secrets
 from sqlmine.results.state import StateFile, open_state_file
 from sqlmine.sources.baskets import Baskets
 from sqlmine.sources.options import split_names
@@ -111,7 +111,8 @@ class _Feeds:
         settings = {"source": named if self.is_table else "files or a pipe", "where": str(source.where or "")}
         for flag in ("layout", "basket", "item", "text", "ignore"):
             settings[flag] = ",".join(split_names(getattr(wanted, flag) or ()))
-        return settings | {"split": wanted.split or "", "missing": ",".join(source.file_options.marks)}
+        settings |= {"split": wanted.split or "", "missing": ",".join(source.file_options.marks)}
+        return {flag: without_secrets(value) for flag, value in settings.items()}
 
     def open(self, facts: Facts, counted: Facts | None = None) -> Feed:
         """Given what a first pass has `counted`, the feed for a second."""

@@ -2,6 +2,7 @@
 
 import glob
 import hashlib
+import logging
 import shutil
 import sys
 import tempfile
@@ -27,6 +28,8 @@ from sqlmine.streams.plan import Plan
 from sqlmine.streams.state import Facts, FileMark, Framing
 from sqlmine.streams.text import BYTES_PER_ROW, can_be_cut, framing_of, header_of, parts_of, peek
 
+log = logging.getLogger("sqlmine")
+
 DIGESTED_BYTES = 1 << 16  # at each end
 QUIET_SECONDS = 1.0  # a followed file that changed more recently may be half-written
 _UNFINISHED = (".tmp", ".part", ".partial", ".crdownload")
@@ -38,11 +41,11 @@ class LocalFeed(Feed):
         self._wanted = replace(baskets.wanted, max_basket_size=None)  # only a whole basket shows its size
         self._part_bytes = plan.batch_rows * BYTES_PER_ROW
 
-    def _take(self, rows: Rows, wanted: Wanted, take: Take, is_cut: bool) -> None:
+    def _take(self, rows: Rows, wanted: Wanted, take: Take, is_cut: bool, is_start: bool) -> None:
         is_ordered = self._plan.window.counts_baskets or not single_item(rows, wanted)
         with self._db.local.using({"preserve_insertion_order": "true"} if is_ordered else {}):
             batch = read_batch(rows, wanted, Sql("row_number() OVER ()") if is_ordered else None, self._plan.time)
-        batch.is_cut = is_cut
+        batch.is_cut, batch.is_start = is_cut, is_start
         take(batch)
 
     def _take_file(self, title: str, path: Path, take: Take, framing: Framing | None, is_cut: bool) -> Framing:
@@ -53,7 +56,7 @@ class LocalFeed(Feed):
             options |= {"skip": 0, "columns": None, "header": bool(framing.names)}
             wanted = Wanted("lines") if framing.is_basket_per_line else wanted
         with self._opened(title, path, wanted, options) as rows:
-            self._take(rows, wanted, take, is_cut)
+            self._take(rows, wanted, take, is_cut, is_start=framing is None)
             return framing or framing_of(rows)
 
     @contextmanager
@@ -65,8 +68,11 @@ class LocalFeed(Feed):
             if is_told or len(names) != 1 or names[0] in ("item", "items"):
                 yield rows
                 return
+            first = rows.columns[0].name
         # One column that nothing names is an item a line, from the first line on.
         with self._opened(title, path, wanted, options | {"columns": "item"}) as rows:
+            if Path(title).suffix.lower() in (".csv", ".tsv") and rows.first_values(rows.columns[0]).count(first) == 1:
+                log.warning(f"The first line of {title} is read as an item. If it is a header, try: --header")
             yield rows
 
     def _take_part(self, title: str, text: bytes, take: Take, framing: Framing | None, is_cut: bool) -> Framing | None:
@@ -124,7 +130,7 @@ class FileFeed(LocalFeed):
     ) -> None:
         super().__init__(baskets, plan, facts)
         self._title, self._ours, self._follows, self._again = str(baskets.source.source), ours, follows, again
-        self._found: list[Path] = []
+        self._found: list[Path] | None = None
         self._data: list[Path] = []
         self._checked: dict[str, tuple[int, int]] = {}  # the size and time of each file when it was last read
         self.origin = Origin(self._title)
@@ -148,6 +154,8 @@ class FileFeed(LocalFeed):
     def _listing(self) -> list[Path]:
         found = [f for f in find_files(self._title) if f.resolve() not in self._ours and f.suffix not in _UNFINISHED]
         if found != self._found:
+            if not found:
+                log.warning(f"{self._title} holds no files for now.")
             self._found, self._data = found, data_files(self._title, found)
             self.origin = Origin(self._title, tuple(self._data))
         return self._data
@@ -211,7 +219,7 @@ class FileFeed(LocalFeed):
             with start_run(local) as run:
                 part = run.view("streams/parquet_part", path=pattern, start=start, end=start + step)
                 rows = Rows(run, local, part, source.where, origin, holds_still=True, missing=source.file_options.marks)
-                self._take(rows, self._wanted, take, is_cut=total > step)
+                self._take(rows, self._wanted, take, is_cut=total > step, is_start=not start)
             yield FileMark(size, digest, rows_left=max(0, total - start - step))
 
 

@@ -78,7 +78,11 @@ class Tally:
         if not (summary := self._summary):
             return Report(run.finish("streams/nothing", count_type=count_type(run, plan)), 0, 0, 0, now)
         first_pane, remnant = window.first_whole_pane(now)
-        context = {"panes": summary.panes, "first_pane": first_pane, "decay": window.decay(now - then)}
+        context: dict[str, object] = {
+            "panes": summary.panes,
+            "first_pane": first_pane,
+            "decay": window.decay(now - then),
+        }
         total, capacity = run.fetch_one("streams/window_total", **context)
         total += remnant
         threshold = (
@@ -110,9 +114,14 @@ class Tally:
             singles = run.view("streams/singles", raw=batch.raw, item=batch.item, **context)
             return singles, singles
         unfinished = self._memory.tables.get("unfinished") if batch.may_continue else None
-        lines = run.view("streams/lines", parts=batch.parts, key=batch.key, unfinished=unfinished, **context)
-        lines = run.store("streams/distinct_lines", lines=lines, key=batch.key)
-        return lines, run.store("streams/baskets", lines=lines, key=batch.key, since=batch.since)
+        run.share(key=batch.key)
+        if unfinished and batch.is_start:  # a new file may number its baskets afresh
+            new = run.view("streams/lines", parts=batch.parts, unfinished=None, **context)
+            if not run.fetch("streams/goes_on", lines=new, unfinished=unfinished):
+                batch.closes_open, unfinished = True, None
+        lines = run.view("streams/lines", parts=batch.parts, unfinished=unfinished, **context)
+        lines = run.store("streams/distinct_lines", lines=lines)
+        return lines, run.store("streams/baskets", lines=lines, since=batch.since)
 
     def _extent(self, batch: Batch, baskets: Sql) -> Extent:
         if not (batch.key or batch.place or batch.time):  # spares a scan

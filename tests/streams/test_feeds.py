@@ -162,3 +162,19 @@ def test_a_window_by_arrival_empties_while_the_feed_is_silent(duck, tmp_path):
 def test_the_output_is_kept_out_of_the_feed(tmp_path):
     outcome = cli("stream", tmp_path, "--out", tmp_path / "top.csv")
     assert (outcome.status, "would be read as part of the feed" in outcome.err) == (2, True)
+
+
+def test_files_may_number_their_baskets_afresh(duck, tmp_path):
+    (tmp_path / "a.csv").write_text("basket,item\n1,tea\n2,tea\n")
+    (tmp_path / "b.csv").write_text("basket,item\n1,jam\n2,jam\n3,jam\n")
+    result = sqlmine.count_stream(duck, tmp_path, max_size=2)
+    assert (result.seen, bounds_of(result)) == (5, {("tea",): (2, 2), ("jam",): (3, 3)})
+
+
+def test_a_job_checks_without_counting_and_then_resumes(tmp_path):
+    (tmp_path / "a.csv").write_text("item\ntea\n")
+    step = 'command = "stream"\nsource = "a.csv"\nstate = "state"\nmin_support = 0.5\ninto = "top"\n'
+    (tmp_path / "job.toml").write_text(f'db = "shop.duckdb"\n[[steps]]\n{step}')
+    assert (cli("run", "job.toml", "--check", cwd=tmp_path).status, (tmp_path / "state").exists()) == (0, False)
+    assert [cli("run", "job.toml", cwd=tmp_path).status for _ in range(2)] == [0, 0]
+    assert duckdb.connect(tmp_path / "shop.duckdb").sql("FROM top").fetchall() == [(["tea"], 1, 1)]

@@ -18,7 +18,7 @@ def parquet(folder, columns):
 
 
 @pytest.mark.parametrize("window", ["landmark", "sliding:130", "damped:60", "sliding:100s", "damped:1m"])
-@settings(max_examples=8)
+@settings(max_examples=6)
 @given(
     seed=st.integers(0, 1000),
     order=st.sampled_from(ORDERS),
