@@ -33,7 +33,9 @@ def time_limit(seconds: float | None, control: Control, cancel: Callable[[], Non
 
     def watch() -> None:
         if not ended.wait(seconds):
-            control.stop = GuardError(f"Timed out after {seconds:g} s. Nothing was published.\nTry: a higher --timeout")
+            control.stop = GuardError(
+                f"Timed out after {seconds:g} s. No result was published.\nTry: a higher --timeout"
+            )
             while control.stop and not ended.is_set():  # a statement that is just starting can miss one cancel
                 with suppress(Exception):
                     cancel()

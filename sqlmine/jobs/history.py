@@ -4,6 +4,7 @@ import json
 import secrets
 from dataclasses import asdict, dataclass, field
 from datetime import UTC, datetime
+from functools import cached_property
 from importlib.metadata import version
 
 import pyarrow
@@ -21,6 +22,7 @@ _TEXT, _COUNT = pyarrow.string(), pyarrow.int64()
 _COLUMNS = {
     "run_id": _TEXT,
     "job": _TEXT,
+    "job_file": _TEXT,
     "step_number": _COUNT,
     "step": _TEXT,
     "command": _TEXT,
@@ -66,8 +68,9 @@ class History:
         self.run_id = f"{datetime.now(UTC):%Y%m%dT%H%M%S}-{secrets.token_hex(3)}"
         self.records = [StepRecord(s.number, s.name, s.command_name, _as_json(s.values)) for s in job.steps]
 
-    def own_tables(self) -> set[str]:
-        """The tables that this job has published before, which it may therefore replace."""
+    @cached_property
+    def published(self) -> set[tuple[str, int]]:
+        """Each table that this job file has published, with its rows at the time."""
         home = self._db.home
         stored = home.find(self.name) if self._db.is_named else None
         if stored is None:
@@ -75,10 +78,18 @@ class History:
         table = home.dialect.quote_name(stored.name)
         if not set(_COLUMNS) <= {column.name for column in home.describe(f"SELECT * FROM {table}")}:
             raise InputError(f'{self.name} is not a runs table. Name another with runs_table = "…".')
-        rows = home.fetch(render("jobs/published", home.dialect, {"runs": table, "job": Literal(self._job.name)}))
-        if any(format_version > FORMAT_VERSION for _, format_version in rows):
+        context = {"runs": table, "job_file": Literal(str(self._job.path.resolve()))}
+        rows = home.fetch(render("jobs/published", home.dialect, context))
+        if any(format_version > FORMAT_VERSION for *_, format_version in rows):
             raise InputError(f"{self.name} was written by a newer sqlmine. Upgrade, or name another runs_table.")
-        return {name for name, _ in rows if name}
+        return {(name, count) for name, count, _ in rows if name}
+
+    def owns(self, table: str) -> bool:
+        """Whether the table is one that this job published, and still has as many rows as the job gave it."""
+        home = self._db.home
+        stored = home.find(Name.parse(table)) if any(name == table for name, _ in self.published) else None
+        count = stored and home.fetch(render("sources/count", home.dialect, {"relation": stored.name}))[0][0]
+        return (table, count) in self.published
 
     def publications(self, local: Run) -> list[Publication]:
         """This run's rows as they stand, in place of any that it wrote before."""
@@ -87,6 +98,7 @@ class History:
         common = {
             "run_id": self.run_id,
             "job": self._job.name,
+            "job_file": str(self._job.path.resolve()),
             "parameters": _as_json(self._job.parameters),
             "version": version("sqlmine"),
             "format_version": FORMAT_VERSION,

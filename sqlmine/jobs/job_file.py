@@ -1,5 +1,6 @@
 """Read a job file, and check everything about it that needs no database."""
 
+import os
 import tomllib
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -40,6 +41,7 @@ class Job:
     timeout: float | None
     parameters: dict[str, Value]
     steps: list[Step]
+    variables: dict[str, str]  # the values that it takes from the environment
 
 
 def read_job(path: Path, given: Parameters) -> Job:
@@ -58,6 +60,8 @@ def read_job(path: Path, given: Parameters) -> Job:
             key: converted(key, filled(value, parameters) if isinstance(value, str) else value, (JOB | CONNECTION)[key])
             for key, value in written.items()
         }
+        if values.get("db") == "":
+            raise InputError("db is empty. Check the variable that it comes from.")
         if not values.get("steps") or not all(isinstance(step, dict) for step in values["steps"]):
             raise InputError("It has no steps. Begin each with [[steps]], and give it a command and a source.")
     steps: list[Step] = []
@@ -66,7 +70,8 @@ def read_job(path: Path, given: Parameters) -> Job:
             steps.append(_step(number, _with_underscores(step), [earlier.name for earlier in steps]))
     connection = {key: value for key, value in values.items() if key in CONNECTION}
     name, runs_table = values.get("name", path.stem), values.get("runs_table", "sqlmine_runs")
-    return Job(path, name, connection, runs_table, values.get("timeout"), parameters, steps)
+    variables = {name: os.environ[name] for name in names_in(text) - set(parameters) if os.environ.get(name)}
+    return Job(path, name, connection, runs_table, values.get("timeout"), parameters, steps, variables)
 
 
 def converted_parameters(defaults: object) -> dict[str, Value]:
@@ -93,6 +98,8 @@ def _step(number: int, written: dict[str, Any], taken: list[str]) -> Step:
         return _report_step(number, name or f"{REPORT}_{number}", written, taken)
     command = COMMANDS[command_name]
     types = {"source": str, **OUTPUTS, **GUARDS, **({"model": str} if command.writes_model else {}), **command.keywords}
+    if command_name == "load":
+        types = {"source": str, **command.keywords}
     values = {}
     for key, value in written.items():
         if key in CONNECTION:

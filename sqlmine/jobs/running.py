@@ -17,6 +17,7 @@ from sqlmine.jobs.history import History, StepRecord
 from sqlmine.jobs.job_file import Job, blaming, read_job
 from sqlmine.jobs.placeholders import Value
 from sqlmine.jobs.steps import Stage
+from sqlmine.sources.rows import counted
 
 log = logging.getLogger("sqlmine")
 
@@ -56,7 +57,7 @@ def _check(db: Database, job: Job, history: History) -> None:
     for step, record in zip(job.steps, history.records, strict=True):
         with blaming(f"{job.path}, step {step.number} ({step.name})"):
             values = stage.prepare(step)
-            if stage.waits_for_earlier_step(values) or step.command_name in ("load", "stream", "sql", "show", "report"):
+            if stage.waits_for_earlier_step(values) or step.command_name in ("stream", "sql", "show", "report"):
                 log.info(f"Step {step.number} ({step.name}): its keys are right, and the rest is checked when it runs.")
             else:
                 with suppress(Checked):
@@ -70,13 +71,20 @@ def _run(db: Database, job: Job, history: History, seconds: float | None) -> Non
     def event(name: str, message: str, **facts: object) -> None:
         log.info(message, extra={"event": {"event": name, "job": job.name, "run_id": history.run_id, **facts}})
 
+    if not any({"into", "out", "model", "expect", "state", "min_rows"} & set(step.values) for step in job.steps):
+        log.warning("No step has into, out or model, so this job keeps nothing.")
     with ExitStack() as files:
+        _ = history.published  # refuses another's table before writing to it
         stage = Stage(db, job, history, files)
-        _publish(db, history, [])  # a killed run stays in the table as started
+        if _exists(db):
+            _publish(db, history, [])  # a killed run stays in the table as started
         event("job_started", f"Run {history.run_id} of {job.name} started.")
         current, start = history.records[0], time.perf_counter()
         try:
             with time_limit(seconds, db.home.log.control, db.cancel):
+                for step, current in zip(job.steps, history.records, strict=True):  # noqa: B007
+                    with blaming(f"Step {step.number} ({step.name})"):
+                        stage.prepare(step)  # so that a slip in a late step costs no mining
                 for step, current in zip(job.steps, history.records, strict=True):
                     current.begin()
                     start = time.perf_counter()
@@ -84,18 +92,18 @@ def _run(db: Database, job: Job, history: History, seconds: float | None) -> Non
                         stage.run(step, stage.prepare(step), current)
                     current.seconds = time.perf_counter() - start
                     facts = {"step": step.name, "rows": current.result_rows, "seconds": round(current.seconds, 3)}
-                    made = "" if current.result_rows is None else f"{current.result_rows:,} rows in "
+                    made = "" if current.result_rows is None else f"{counted(current.result_rows, 'row')} in "
                     event("step_done", f"Step {step.number} ({step.name}): {made}{current.seconds:.1f} s.", **facts)
                 for record in history.records:
                     record.outcome = "published"
                 _publish(db, history, stage.publications)
         except BaseException as error:
             current.seconds = current.seconds or time.perf_counter() - start
-            _record_failure(db, history, current, error)
+            _record_failure(db, job, history, current, error)
             raise
     event(
         "job_published",
-        f"Published {len(stage.publications):,} tables.",
+        f"Published {counted(len(stage.publications), 'table')}.",
         tables=[str(p.name) for p in stage.publications],
     )
 
@@ -106,11 +114,20 @@ def _publish(db: Database, history: History, publications: list[Publication]) ->
             db.home.publish(together, db.local)
 
 
-def _record_failure(db: Database, history: History, failed: StepRecord, error: BaseException) -> None:
+def _exists(db: Database) -> bool:
+    """A mistyped file name must not become a new database that holds only a failure."""
+    return db.path is None or db.path.exists()
+
+
+def _record_failure(db: Database, job: Job, history: History, failed: StepRecord, error: BaseException) -> None:
     for record in history.records:
-        is_done = record.step_number < failed.step_number
+        is_done = record.seconds is not None
         record.outcome = "skipped" if not is_done else "published" if record.command == "load" else "withheld"
     failed.outcome = "interrupted" if isinstance(error, KeyboardInterrupt) else "failed"
-    failed.message = without_secrets(str(error)).replace("\0", "")[:2000] or None
+    message = without_secrets(str(error)).replace("\0", "")
+    for name, value in job.variables.items():
+        message = message.replace(value, f"${{{name}}}")
+    failed.message = message[:2000] or None
     with suppress(SqlmineError, OSError):  # the database may be what failed; the first error is the one to show
-        _publish(db, history, [])
+        if _exists(db):
+            _publish(db, history, [])

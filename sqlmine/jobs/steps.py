@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import re
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
@@ -19,10 +18,12 @@ from sqlmine.jobs.vocabulary import converted
 from sqlmine.results.files import STANDARD_OUTPUT, check_path, replacing
 from sqlmine.results.models import check_model_path
 from sqlmine.results.result import Result, check_table
+from sqlmine.sources.options import Expected, FileOptions
+from sqlmine.sources.rows import counted
 from sqlmine.sources.source import Source, is_query
 
 SQL_KEYS = ("where", "before", "after", "expect")
-SOURCE_KEYS = ("source", "rules", "names", "taxonomy", "score")
+SOURCE_KEYS = ("source", "rules", "names", "taxonomy", "score", "users", "model", "like", "init")
 
 
 class Stage:
@@ -30,7 +31,6 @@ class Stage:
 
     def __init__(self, db: Database, job: Job, history: History, files: ExitStack) -> None:
         self._db, self._job, self._history, self._files = db, job, history, files
-        self._own_tables = history.own_tables()
         self.results: dict[str, Result] = {}
         self.publications: list[Publication] = []
         self._tables: dict[str, Result | None] = {}  # None: appended to, or not mined as this is a check
@@ -51,7 +51,7 @@ class Stage:
             name = Name.parse(values["into"])
             if _key(name) in (*self._tables, _key(self._history.name)):
                 raise InputError(f"{name} is written by an earlier step, or is the runs table. Choose another name.")
-            values["replace"] = values.get("replace", values["into"] in self._own_tables)
+            values["replace"] = values.get("replace", self._history.owns(values["into"]))
             check_table(self._db, name, values["replace"] or values.get("append", False))
         if "out" in values and step.command_name not in ("sql", "show"):
             check_path(Path(values["out"]).expanduser())
@@ -63,30 +63,53 @@ class Stage:
         if step.command_name == REPORT:
             self._write_report(values.get("steps"), Path(values["out"]).expanduser())
             return
-        ours = () if step.command_name == "load" else (*OUTPUTS, *["model"] * step.command.writes_model)
+        if step.command_name == "load":  # it commits at once, so it checks min_rows itself
+            if self._db.home.log.control.is_checking:
+                reading = {key: value for key, value in values.items() if key in FileOptions.__annotations__}
+                with Source(self._db, values["source"], **reading).open(Expected(basket_per_line=None)):
+                    return
+            keywords = {key: self._input(key, value) for key, value in values.items()}
+            record.result_rows = step.command.call(self._db, keywords.pop("source"), keywords).rows
+            return
+        ours = (*OUTPUTS, *["model"] * step.command.writes_model)
         keywords = {key: self._input(key, value) for key, value in values.items() if key not in (*ours, *GUARDS)}
         made = step.command.call(self._db, keywords.pop("source"), keywords)
         if isinstance(made, str):
             self._write_text(made, values.get("out"))
             return
-        record.result_rows = len(made) if isinstance(made, Result) else made.rows
-        record.source_rows = made.source_rows if isinstance(made, Result) else made.rows
+        record.result_rows, record.source_rows = len(made), made.source_rows
         _guard(values, record)
-        if isinstance(made, Result):
-            getattr(made, "check", lambda: None)()  # a profile's expectations
-            self.results[step.name] = made
-            self._hold(step, values, made, record)
+        getattr(made, "check", lambda: None)()  # a profile's expectations
+        self.results[step.name] = made
+        self._hold(step, values, made, record)
+        self._protect_sources()
 
     def expect(self, step: Step, values: dict[str, Any]) -> None:
         """In a check, note what the step would have written."""
         if "into" in values:
             self._tables[_key(Name.parse(values["into"]))] = None
-        if "model" in values and step.command.writes_model:
-            self._staged[Path(values["model"]).expanduser().resolve()] = Path()
+        for key in ("out", *["model"] * (step.command_name != REPORT and step.command.writes_model)):
+            if key in values:
+                self._staged[Path(values[key]).expanduser().resolve()] = Path()
 
     def waits_for_earlier_step(self, values: dict[str, Any]) -> bool:
-        texts = [values[key] for key in (*SOURCE_KEYS, "model") if isinstance(values.get(key), str)]
+        texts = [values[key] for key in SOURCE_KEYS if isinstance(values.get(key), str) and values[key].strip(". ")]
         return any(_key(Name.parse(text)) in self._tables or self._staged_file(text) for text in texts)
+
+    def _protect_sources(self) -> None:
+        """No step may read what another replaces: it would get the last run's rows, or lose its source."""
+        replaced = [stored for p in self.publications if (stored := self._db.home.find(p.name))]
+        for name, result in self.results.items():
+            try:
+                for stored in replaced:
+                    result.origin.protect_table(self._db.home, stored)
+                for path in self._staged:
+                    result.origin.protect_file(path, self._db.home)
+            except InputError as error:
+                raise InputError(
+                    f"The step {name} reads what this job writes. {error}\n"
+                    "To use an earlier step's result, give its name alone, not inside SQL."
+                ) from None
 
     def _hold(self, step: Step, values: dict[str, Any], result: Result, record: StepRecord) -> None:
         if "into" in values:
@@ -104,7 +127,9 @@ class Stage:
 
     def _appended(self, step: Step, values: dict[str, Any], result: Result, publication: Publication) -> Publication:
         asked = {key: value for key, value in values.items() if key not in (*GUARDS, *OUTPUTS)}
-        identity = json.dumps([self._job.name, step.name, self._job.parameters, asked], default=str, sort_keys=True)
+        identity = json.dumps(
+            [self._job.name, step.command_name, self._job.parameters, asked], default=str, sort_keys=True
+        )
         run_key = Literal(hashlib.sha256(identity.encode()).hexdigest()[:16])
         with start_run(result.engine) as run:
             table = run.finish(
@@ -141,20 +166,11 @@ class Stage:
         """What an earlier step wrote is not published yet, so a step that names it gets it directly."""
         if not isinstance(value, str):
             return value
-        if key in (*SOURCE_KEYS, "model") and not is_query(value):
+        if key in SOURCE_KEYS and not is_query(value):
             if staged := self._staged_file(value):
                 return str(staged)
             if (result := self._tables.get(_key(Name.parse(value)))) is not None:
                 return result
-        if key in (*SOURCE_KEYS, *SQL_KEYS):
-            named = re.findall(
-                r"(?:^|\bfrom\s+|\bjoin\s+)([\w.\"`]+)" if key in SOURCE_KEYS else r"\bfrom\s+([\w.\"`]+)", value, re.I
-            )
-            if stale := [name for name in named if _key(Name.parse(name)) in self._tables and not Path(name).exists()]:
-                raise InputError(
-                    f"{stale[0]} is not published until the job ends, so this would read its old rows. Name it alone "
-                    "as the source, if it is replaced rather than appended to; or use a second job."
-                )
         return value
 
     def _value(self, key: str, value: object, source: object) -> Any:
@@ -179,7 +195,9 @@ def _guard(values: dict[str, Any], record: StepRecord) -> None:
         ("max_rows", rows, "result"),
     ]:
         if guard in values and (count > values[guard] if guard == "max_rows" else count < values[guard]):
-            raise GuardError(f"The {what} has {count:,} rows, and {guard} is {values[guard]:,}. Nothing was published.")
+            raise GuardError(
+                f"The {what} has {counted(count, 'row')}, and {guard} is {values[guard]:,}. No result was published."
+            )
 
 
 def _key(name: Name) -> str:

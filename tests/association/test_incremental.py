@@ -47,7 +47,7 @@ def test_a_new_day_with_a_new_bundle(db, tmp_path, notices):
     lines = [line for number in range(10) for line in day_of(draw, number)]
     nightly.check(lines)
     found = nightly.check(lines + day_of(draw, 10, bundle=(29, 99)))
-    assert "Counted 1 new or changed partitions" in notices.text
+    assert "counted afresh: 1;" in notices.text
     assert [29, 99] in [row["items"] for row in found]
 
 
@@ -74,7 +74,7 @@ def test_new_late_corrected_and_expired_rows(duck, tmp_path, notices, seed, find
             case 4:
                 lines = [line for line in lines if line[2] != lines[-400][2]]
         nightly.check(lines)
-    assert notices.text.count("new or changed partitions") >= 6
+    assert notices.text.count("counted afresh") >= 6
 
 
 def test_updated_at_finds_changes_and_other_parameters_rebuild(duck, tmp_path, notices):
@@ -83,7 +83,7 @@ def test_updated_at_finds_changes_and_other_parameters_rebuild(duck, tmp_path, n
     nightly = Nightly(duck, tmp_path / "state", min_count=20)
     nightly.check(lines, updated_at="basket")
     nightly.check([*lines[1:], (5999, 2, date(2026, 1, 6))], updated_at="basket")
-    assert "Counted 2 new or changed" in notices.text
+    assert "counted afresh: 2;" in notices.text
     Nightly(duck, tmp_path / "state", min_count=9).check(lines, updated_at="basket")
     assert "since the parameters changed" in notices.text
 
@@ -109,3 +109,10 @@ def test_only_a_state_of_a_known_format_is_used(duck, tmp_path):
     for path in (tmp_path / "theirs.duckdb", FIXTURES / "lecture_baskets.csv"):
         with pytest.raises(sqlmine.InputError, match="not the state"):
             Nightly(duck, path, min_count=5).check(lines)
+
+
+def test_a_date_in_the_future_does_not_move_the_window(duck, tmp_path):
+    with pytest.raises(sqlmine.InputError, match="2999-01-01, which is in the future"):
+        Nightly(duck, tmp_path / "state", window=5, min_count=2).check(
+            [(1, 1, date(2026, 1, 1)), (2, 1, date(2999, 1, 1))]
+        )

@@ -86,7 +86,7 @@ def true_sizes(last):
 def test_tables_are_published_together_or_not_at_all(target, job):
     path = job(TWO_TABLES)
     first = sqlmine.run_job(path, db=target)
-    with pytest.raises(sqlmine.GuardError, match=r"Step 2 .* 1 rows, and min_rows is 3"):
+    with pytest.raises(sqlmine.GuardError, match=r"Step 2 .* 1 row, and min_rows is 3"):
         sqlmine.run_job(path, db=target, set={"last": "1"})
     assert sizes(target) == true_sizes(9)
     runs = ask(
@@ -113,7 +113,9 @@ def test_appended_results_are_replaced_by_a_rerun_for_the_same_parameters(target
         into = "{table}"
         append = true""")
     hostile = "x' OR '1' = '2\\"
-    runs = [sqlmine.run_job(path, db=target, set={"without": item}).run_id for item in ("A", hostile, "A")]
+    runs = [sqlmine.run_job(path, db=target, set={"without": item}).run_id for item in ("A", hostile)]
+    path.write_text(path.read_text() + '\nname = "renamed"')
+    runs.append(sqlmine.run_job(path, db=target, set={"without": "A"}).run_id)
     assert dict(ask(target, f"SELECT run_id, count(*) FROM {table} GROUP BY run_id")) == {runs[1]: 3, runs[2]: 2}
 
 
@@ -246,6 +248,30 @@ class TestOnDuckDB:
             "checked"
         ] * 2
         assert ask(target, "SHOW TABLES") == [("job_lines",)]
+
+    def test_no_step_reads_stale_rows_or_loses_its_source(self, target, job):
+        sqlmine.run_job(job(TWO_TABLES), db=target)
+        stale = '[[steps]]\ncommand = "profile"\nsource = "SELECT size FROM job_lines, job_items"'
+        overwriting = '[[steps]]\ncommand = "itemsets"\nsource = "SELECT 1 AS basket, 2 AS item"'
+            '\ninto = "job_lines"\nreplace = true'
+        for step in (stale, overwriting):
+            with pytest.raises(sqlmine.InputError, match="reads what this job writes"):
+                sqlmine.run_job(job(TWO_TABLES + step), db=target)
+        assert ask(target, "SELECT count(*) FROM job_lines") == [(26,)]
+
+    def test_a_table_that_someone_else_remade_is_not_the_jobs_to_replace(self, target, job):
+        path = job(TWO_TABLES.replace("replace = true", ""))
+        sqlmine.run_job(path, db=target)
+        with sqlmine.connect(target) as db:
+            store(db, "job_items", {"theirs": [1]})
+        with pytest.raises(sqlmine.InputError, match="job_items already exists"):
+            sqlmine.run_job(path, db=target)
+
+    def test_a_failure_records_no_value_from_the_environment(self, target, job, monkeypatch):
+        monkeypatch.setenv("TOKEN", "hunter2")
+        with pytest.raises(sqlmine.InputError):
+            sqlmine.run_job(job(TWO_TABLES.replace("job_lines", "${TOKEN}/x.csv")), db=target)
+        assert "no file ${TOKEN}/x.csv" in str(ask(target, f"SELECT message FROM {job.runs}"))
 
     def test_a_parameter_cannot_become_sql(self, target, job):
         with pytest.raises(sqlmine.InputError, match="like its default"):

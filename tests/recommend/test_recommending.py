@@ -42,8 +42,8 @@ def owned_by(rows):
 
 @pytest.mark.parametrize("method", ["neighbours", "clusters", "rules"])
 def test_each_method_finds_the_planted_tastes(db, method):
-    rows = tastes(1, users=240)
-    options = {"clusters": {"k": 3}, "rules": {"min_count": 20, "min_confidence": 0.3}}.get(method, {})
+    rows = tastes(1, users=600)
+    options = {"clusters": {"k": 3}, "rules": {"min_count": 55, "min_confidence": 0.3}}.get(method, {})
     found = rows_of(sqlmine.recommend_items(db, store(db, "bought", rows), method=method, top=1, **options))
     owned = owned_by(rows)
     assert [row["user_id"] for row in found] == sorted(owned)

@@ -4,6 +4,7 @@ import logging
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from datetime import date, timedelta
 from pathlib import Path
 
 from sqlmine.association.incremental.state import Partition
@@ -14,6 +15,7 @@ from sqlmine.sources.baskets import Carried, Lines
 
 log = logging.getLogger("sqlmine")
 
+LAST_DAY = (date.max - date(1970, 1, 1)).days
 MOST_PARTITIONS = 20_000
 NO_NUMBER = -(2**62)  # the partition of rows with no time
 
@@ -118,4 +120,20 @@ class Partitioned:
         if timeless:
             log.warning(f"{timeless:,} lines have no time, so they are in no window.")
         dated = [partition for partition in self.present if partition.value != NO_NUMBER]
+        if dated:
+            self._check_latest(int(dated[-1].value), days)
         self.present = [partition for partition in dated if int(partition.value) > int(dated[-1].value) - days]
+
+    def _check_latest(self, latest: int, days: int) -> None:
+        """One mistyped date would otherwise move the window away from all the data."""
+        if not self._lines.carried["line_time"].kind.is_time:
+            if 19_000_101 <= latest <= 21_001_231:
+                raise InputError(f"--window counts days, and {latest} looks like a date's digits. Make --time a date.")
+            return
+        end = date(1970, 1, 1) + timedelta(min(latest, LAST_DAY))
+        if end > date.today() + timedelta(1):
+            raise InputError(
+                f"The latest day is {end}, which is in the future, and the window would end there.\n"
+                "Try: --where, to leave such lines out"
+            )
+        log.info(f"The window is the {days:,} days up to {end}.")

@@ -24,7 +24,9 @@ from sqlmine.engine.run import start_run
 from sqlmine.engine.transfer import transfer
 from sqlmine.engine.values import Sql, Table
 from sqlmine.errors import InputError, LimitError
+from sqlmine.results.origin import Origin
 from sqlmine.sources.baskets import Lines
+from sqlmine.sources.rows import counted
 
 log = logging.getLogger("sqlmine")
 
@@ -39,6 +41,7 @@ def mine_or_update(universe: Universe, search: Search, strata: Strata | None = N
     if not search.has_threshold:
         raise InputError("An incremental run keeps to one threshold.\nTry: --min-count 100 or --min-support 0.001")
     universe.lines.origin.protect_file(increments.state)
+    universe.narrow(replace(universe.lines, origin=universe.lines.origin | Origin("", (increments.state,))))
     source = Partitioned(universe.lines, increments.window)
     if not source.present:
         universe.narrow(
@@ -78,13 +81,11 @@ class _Update:
         lines = self.source.lines_of(present)
         min_count = self.search.count_for(lines.baskets) or 1
         tracked = self._extend(self.facts, min_count) if self.facts else None
-        what = f"Counted {len(self.changed):,} new or changed partitions, and dropped {len(self.dropped):,} old ones"
+        what = f"Partitions counted afresh: {len(self.changed):,}; stale ones dropped: {len(self.dropped):,}"
         if tracked is None:
             tracked, what = self._rebuild(lines, min_count), f"Built the state afresh, since {self.why_rebuild}"
-        log.info(
-            f"Read {sum(partition.lines for partition in present):,} lines: {lines.baskets:,} baskets in "
-            f"{len(present):,} partitions. {what}."
-        )
+        usable = counted(sum(partition.lines for partition in present), "usable line")
+        log.info(f"Read {usable}: {counted(lines.baskets, 'basket')} in {counted(len(present), 'partition')}. {what}.")
         self.universe.narrow(lines)
         return self._read_off(tracked, lines, min_count)
 
