@@ -115,6 +115,9 @@ class Store(ABC):
         """Raise what is wrong with a SELECT, without running it."""
         self.describe(select)
 
+    def release(self) -> None:  # noqa: B027
+        """Until the next run, hold nothing that would keep a writer out."""
+
     def functions(self) -> dict[str, str]:
         """The SQL of users' own functions, which may read tables, by their names in lower case."""
         return {}

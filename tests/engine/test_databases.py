@@ -162,3 +162,10 @@ def test_data_frames(duck, frame):
     found = sqlmine.find_itemsets(sqlmine.Baskets(duck, frame(as_lines(LECTURE))), min_count=2)
     assert itemsets_of(found) == true_itemsets(LECTURE, 2)
     assert list(found.to_pandas()["count"][:2]) == [8, 7]
+
+
+@pytest.mark.parametrize("target", ["postgresql", "spark", "sqlite", "mariadb"], indirect=True)
+def test_types_that_a_database_lacks_are_published_as_ones_that_it_has(db):
+    values = "INTERVAL 3 DAY AS a, {'x': 1} AS b, [[1], [2, 3]] AS c, sum(5) AS d, CAST(7 AS UINTEGER) AS e"
+    store(db, "exotic", f"SELECT {values}")
+    assert db.home.fetch("SELECT * FROM exotic") == [("3 days", "{'x': 1}", "[[1],[2,3]]", 5, 7)]

@@ -8,7 +8,7 @@ import pytest
 
 import sqlmine
 from sqlmine.engine.duckdb import file
-from tests.association.oracle import LECTURE, stored_baskets
+from tests.association.oracle import LECTURE, itemsets_of, stored_baskets, true_itemsets
 from tests.helpers import cli, command_line, wait_until
 
 ENDLESS = "SELECT a.range AS basket, b.range AS item FROM range(9999999) a, range(9999999) b WHERE hash(a, b) = 1"
@@ -118,3 +118,19 @@ def test_what_is_read_through_a_macro_a_view_or_a_condition_is_a_source_too(shop
     ):
         done = cli(*arguments, "--db", shop, "--min-count", 2)
         assert (done.status, "never changed" in done.err) == (2, True)
+
+
+def test_a_borrowed_connections_sort_order_changes_nothing_and_its_transaction_is_safe(shop):
+    with duckdb_module.connect(shop) as connection, sqlmine.connect(connection) as db:
+        connection.execute("SET default_order = 'DESC'; BEGIN; INSERT INTO lines VALUES (0, 'A')")
+        with pytest.raises(sqlmine.InputError, match="inside a transaction"):
+            sqlmine.find_itemsets(sqlmine.Baskets(db, "lines"), min_count=2)
+        assert connection.execute("COMMIT; SELECT count(*) FROM lines").fetchall() == [(27,)]
+        assert itemsets_of(sqlmine.find_itemsets(sqlmine.Baskets(db, "lines"), min_count=2)) == true_itemsets(
+            LECTURE, 2
+        )
+
+
+def test_an_array_of_fixed_size_is_a_list(duck):
+    baskets = sqlmine.Baskets(duck, "SELECT CAST([1, 2] AS INTEGER[2]) AS items", item="items")
+    assert len(sqlmine.find_itemsets(baskets, min_count=1)) == 3

@@ -152,3 +152,21 @@ def test_a_missing_driver_gives_the_install_command():
     done = subprocess.run([sys.executable, "-c", program, "itemsets", "t", "--db", url], capture_output=True, text=True)
     assert done.returncode == 2
     assert "-m pip install 'psycopg[binary]'" in done.stderr
+
+
+def test_a_copy_keeps_empty_texts_long_rows_and_the_sessions_days(postgresql):
+    def copied(db, select):
+        with sqlmine.Source(db, select).open() as rows:
+            return db.local.fetch(f"SELECT CAST(x AS VARCHAR) FROM {rows.read({'x': rows.columns[0]}).sql}")
+
+    with sqlmine.connect(f"{postgresql}?options=-c TimeZone=Asia/Tokyo", local=True) as db:
+        texts = copied(db, "SELECT unnest(ARRAY['', NULL, repeat('x', 3000000)]) AS x")
+        assert texts == [("",), (None,), ("x" * 3_000_000,)]
+        assert copied(db, "SELECT TIMESTAMPTZ '2024-01-01 20:00Z' AS x") == [("2024-01-02 05:00:00+09",)]
+
+
+def test_a_deadline_just_before_the_commit_leaves_no_transaction_open(postgresql):
+    with sqlmine.connect(postgresql) as db:
+        with pytest.raises(sqlmine.GuardError), db.home.session():
+            db.home.log.control.stop = sqlmine.GuardError("late")
+        assert db.home.connection.info.transaction_status == psycopg.pq.TransactionStatus.IDLE

@@ -253,7 +253,7 @@ class TestOnDuckDB:
         sqlmine.run_job(job(TWO_TABLES), db=target)
         stale = '[[steps]]\ncommand = "profile"\nsource = "SELECT size FROM job_lines, job_items"'
         overwriting = '[[steps]]\ncommand = "itemsets"\nsource = "SELECT 1 AS basket, 2 AS item"'
-            '\ninto = "job_lines"\nreplace = true'
+        overwriting += '\ninto = "job_lines"\nreplace = true'
         for step in (stale, overwriting):
             with pytest.raises(sqlmine.InputError, match="reads what this job writes"):
                 sqlmine.run_job(job(TWO_TABLES + step), db=target)

@@ -10,7 +10,6 @@ from sqlalchemy.dialects.mysql import DATETIME, LONGTEXT
 
 from sqlmine.engine.duckdb.engine import DuckDB
 from sqlmine.engine.store import Publication, python_rows
-from sqlmine.engine.templates import render
 from sqlmine.engine.values import Column, Kind, Name
 from sqlmine.engine.workdir import is_abandoned, owner_mark
 
@@ -32,7 +31,9 @@ def publish(connection: sqlalchemy.Connection, targets: Sequence[Target], local:
         _swap_in(connection, targets, local)
         return
     if connection.dialect.name == "sqlite":  # its driver opens no transaction for CREATE or DROP
-        connection.exec_driver_sql("BEGIN IMMEDIATE")
+        connection.exec_driver_sql("SELECT 1")  # on which the engine's own events may open one
+        if not getattr(connection.connection.driver_connection, "in_transaction", False):
+            connection.exec_driver_sql("BEGIN IMMEDIATE")
     for publication, name, exists in targets:
         table = _table(name, publication, local)
         if exists and publication.append:
@@ -85,7 +86,7 @@ def _clear(connection: sqlalchemy.Connection, table: sqlalchemy.Table, publicati
 
 
 def _table(name: Name, publication: Publication, local: DuckDB) -> sqlalchemy.Table:
-    columns = [sqlalchemy.Column(c.name, _type(c)) for c in local.describe(f"SELECT * FROM {publication.table}")]
+    columns = [sqlalchemy.Column(c.name, _type(c)) for c in local.describe(local.portable(publication, is_basic=True))]
     return sqlalchemy.Table(name.parts[-1], sqlalchemy.MetaData(), *columns, schema=name.parts[-2])
 
 
@@ -105,9 +106,6 @@ def _has_same_columns(connection: sqlalchemy.Connection, table: sqlalchemy.Table
 
 
 def _fill(connection: sqlalchemy.Connection, table: sqlalchemy.Table, publication: Publication, local: DuckDB) -> None:
-    columns = local.describe(f"SELECT * FROM {publication.table}")
-    context = {"table": publication.table, "columns": columns, "order": publication.order}
-    names = [column.name for column in columns]
-    with local.using({"preserve_insertion_order": "true"}):
-        for batch in python_rows(local.stream(render("engine/lists_as_json", local.dialect, context))):
-            connection.execute(table.insert(), [dict(zip(names, row, strict=True)) for row in batch])
+    with local.stream(local.portable(publication, is_basic=True)) as rows:
+        for batch in python_rows(rows):
+            connection.execute(table.insert(), [dict(zip(rows.schema.names, row, strict=True)) for row in batch])

@@ -5,14 +5,14 @@ import itertools
 import tempfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 import duckdb
 
 from sqlmine.engine.dialect import dialect_named
-from sqlmine.engine.duckdb.types import column_of, explain
+from sqlmine.engine.duckdb.types import column_of, explain, portable_type
 from sqlmine.engine.engine import Engine, Hint
 from sqlmine.engine.log import SqlLog
 from sqlmine.engine.settings import Settings, parse_size
@@ -34,6 +34,7 @@ MOST_STRANDS = 8
 
 # It aggregates a small lookup first, and then builds the join on the large side: five times slower.
 _MISLEADING = "partial_aggregate_pushdown"
+_SORTING: dict[str, str | int] = {"default_order": "ASCENDING", "default_null_order": "NULLS_LAST"}
 _HINTS: dict[Hint | None, dict[str, str | int]] = {
     # Only for counting: gathering lists into an array this large is three times slower.
     Hint.COUNTER_ARRAY: {"perfect_ht_threshold": 23},
@@ -58,6 +59,8 @@ class DuckDB(Engine):
             "preserve_insertion_order": "false",
             "disabled_optimizers": _MISLEADING,
         }
+        if borrowed:
+            self._refuse_transaction()
         if settings.memory_limit:
             self._run_settings["memory_limit"] = f"{parse_size(settings.memory_limit)}B"
         if settings.threads:
@@ -100,10 +103,21 @@ class DuckDB(Engine):
                 self.connection.interrupt()
                 wait([future], timeout=0.05)
 
-    def stream(self, select: str) -> "pyarrow.RecordBatchReader":
-        """The rows in batches. No other statement may run until the last is read."""
-        with self.running(select):
-            return self.connection.sql(select).to_arrow_reader(50_000)
+    @contextmanager
+    def stream(self, select: str) -> Iterator["pyarrow.RecordBatchReader"]:
+        """The rows in batches, in order. No other statement may run within the block."""
+        with self.using({"preserve_insertion_order": "true"}):
+            with self.running(select):
+                rows = self.connection.sql(select).to_arrow_reader(50_000)
+            with closing(rows):
+                yield rows
+
+    def portable(self, publication: Publication, is_basic: bool = False) -> str:
+        """A SELECT of the rows to publish, in types that another database has."""
+        described = self.describe(f"SELECT * FROM {publication.table}")
+        columns = [(column, Sql(portable_type(column, is_basic))) for column in described]
+        context = {"table": publication.table, "columns": columns, "order": publication.order}
+        return render("engine/portable", self.dialect, context)
 
     def describe(self, select: str) -> list[Column]:
         with self.explaining():
@@ -168,7 +182,7 @@ class DuckDB(Engine):
             self.connection.unregister(name)
 
     def download(self, select: str, local: "DuckDB", name: Sql) -> Table:
-        return local.upload(name, self.stream(select))
+        return local.create(name, [select])  # it is the embedded engine itself
 
     def drop(self, table: Sql) -> None:
         self.fetch(f"DROP TABLE IF EXISTS {table}")
@@ -179,8 +193,17 @@ class DuckDB(Engine):
 
     @contextmanager
     def session(self) -> Iterator[None]:
-        with self.using(self._run_settings if self._is_borrowed else {}):
+        if not self._is_borrowed:
             yield
+            return
+        self._refuse_transaction()
+        with self.using(self._run_settings | _SORTING):
+            yield
+
+    def _refuse_transaction(self) -> None:
+        """A transaction may write to only one database, and failing in it would undo its owner's work."""
+        if self.fetch("SELECT txid_current()") == self.fetch("SELECT txid_current()"):
+            raise InputError("The DuckDB connection is inside a transaction. Commit it first.")
 
     def spread(self, table: Table) -> Sql:
         if not 2000 < table.rows < 2 * ROW_GROUP * self._strands:
@@ -212,7 +235,7 @@ class DuckDB(Engine):
     @contextmanager
     def writing(self) -> Iterator[None]:
         """A transaction on the user's database."""
-        with self.using({"preserve_insertion_order": "true"}), self.transaction():
+        with self.session(), self.using({"preserve_insertion_order": "true"}), self.transaction():
             yield
 
     @contextmanager
@@ -222,8 +245,9 @@ class DuckDB(Engine):
             yield
             self.fetch("COMMIT")
         except BaseException:
-            with suppress(SqlmineError):  # a failed COMMIT has rolled back already
-                self.fetch("ROLLBACK")
+            # Directly, so that no deadline can stop it. A failed COMMIT has rolled back already.
+            with suppress(duckdb.Error), self.log.record("ROLLBACK"):
+                self.connection.rollback()
             raise
 
     @contextmanager

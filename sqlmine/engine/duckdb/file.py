@@ -43,6 +43,9 @@ class DuckDBFile(DuckDB):
         self._attach_to_read()
         yield
 
+    def release(self) -> None:
+        self._detach()
+
     @contextmanager
     def writing(self) -> Iterator[None]:
         self._detach()

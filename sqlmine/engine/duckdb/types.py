@@ -27,8 +27,26 @@ _KINDS = {
 
 def column_of(name: str, sql_type: DuckDBPyType) -> Column:
     kind = next((kind for ids, kind in _KINDS.items() if re.fullmatch(ids, sql_type.id)), Kind.OTHER)
-    element = column_of(name, sql_type.child).kind if kind is Kind.LIST else None
+    child = dict(sql_type.children)["child"] if kind is Kind.LIST else None
+    element = column_of(name, child).kind if isinstance(child, DuckDBPyType) else None
     return Column(name, kind, str(sql_type), element)
+
+
+def portable_type(column: Column, is_basic: bool) -> str:
+    """What to cast a column to for another database; or JSON, or UTC for a time without its zone.
+
+    A basic database has no arrays, zones, UUIDs or integers past 64 bits.
+    """
+    if column.kind is Kind.LIST and (is_basic or column.element in (Kind.LIST, Kind.OTHER)):
+        return "JSON"
+    if (column.kind is Kind.OTHER and column.type != "BLOB") or (is_basic and column.kind in (Kind.OTHER, Kind.UUID)):
+        return "VARCHAR"
+    if is_basic and column.type == "TIMESTAMP WITH TIME ZONE":
+        return "UTC"
+    if Kind.INTEGER not in (column.kind, column.element):
+        return column.type
+    signed = re.sub("UBIGINT|U?HUGEINT", "BIGINT" if is_basic else "DECIMAL(38, 0)", column.type)
+    return re.sub("UTINYINT|USMALLINT|UINTEGER", "BIGINT", signed)
 
 
 def arrow_columns(schema: "pyarrow.Schema") -> list[Column]:

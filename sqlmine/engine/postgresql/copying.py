@@ -1,5 +1,6 @@
 """Rows between PostgreSQL and the embedded engine, through COPY."""
 
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from sqlmine.engine.duckdb.engine import DuckDB
@@ -8,6 +9,7 @@ from sqlmine.engine.postgresql.types import duckdb_type
 from sqlmine.engine.store import python_rows
 from sqlmine.engine.templates import render
 from sqlmine.engine.values import Column, Literal, Sql, Table
+from sqlmine.errors import SqlmineError
 
 if TYPE_CHECKING:
     import pyarrow
@@ -17,14 +19,22 @@ def copy_out(session: Session, select: str, local: DuckDB, name: Sql) -> Table:
     """Spool the rows to a private CSV file, which DuckDB reads far faster than Python could parse it."""
     columns = session.describe(select)
     plain = render("engine/postgresql_plain", session.dialect, {"select": Sql(select), "columns": columns})
-    sql = f"COPY (\n{plain}\n) TO STDOUT (FORMAT csv, NULL '\\N', HEADER)"
+    quoting = ", FORCE_QUOTE *" * (len(columns) == 1)  # or an empty text would be a blank line, which is skipped
+    sql = f"COPY (\n{plain}\n) TO STDOUT (FORMAT csv, NULL '\\N', HEADER{quoting})"
     path = local.workdir / f"{name}.csv"
     try:
         with session.running(sql) as statement, session.connection.cursor() as cursor, path.open("wb") as file:
             with cursor.copy(sql.encode()) as rows:
-                file.writelines(rows)
+                longest = max(map(file.write, rows))
             statement.rows = cursor.rowcount
-        spool = {"path": Literal(str(path)), "names": [Literal(column.name) for column in columns]}
+        if any("with time zone" in column.type for column in columns):  # so that its days end where the source's do
+            with suppress(SqlmineError):  # a zone that DuckDB does not know
+                local.fetch(f"SET TimeZone = {local.dialect.quote_text(session.fetch('SHOW TimeZone')[0][0])}")
+        spool = {
+            "path": Literal(str(path)),
+            "longest": max(2_000_000, longest + 100),
+            "names": [Literal(column.name) for column in columns],
+        }
         text = Sql(render("engine/spooled_text", local.dialect, spool))
         typed = [(column, Sql(duckdb_type(column) or _numeric_type(local, text, column))) for column in columns]
         return local.create(name, [render("engine/spooled", local.dialect, {"text": text, "columns": typed})])

@@ -1,6 +1,6 @@
 """Mining in PostgreSQL. A run is one transaction, so whatever ends it early takes its scratch along."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING
 
@@ -51,7 +51,9 @@ class PostgreSQL(Session, Engine):
         self.can_mine = not is_read_only and bool(schema or may_make_temporary)
         # A statement may hold a sort and a hash table or two at once, beside the temporary buffers.
         share = parse_size(settings.memory_limit or DEFAULT_MEMORY) // 4 // 1024
-        self.fetch(f"SET work_mem = '{share}kB'; SET temp_buffers = '{share}kB'; SET jit = off")
+        self.fetch(f"SET work_mem = '{share}kB'; SET jit = off")
+        with suppress(SqlmineError):  # too late for a pooled connection that has used a temporary table
+            self.fetch(f"SET temp_buffers = '{share}kB'")
         if settings.threads:
             self.fetch(f"SET max_parallel_workers_per_gather = {settings.threads - 1}")
         if schema:  # held for as long as the connection lives, to show that its tables are in use
@@ -109,8 +111,7 @@ class PostgreSQL(Session, Engine):
             yield
 
     def check_target(self, name: Name, replace: bool) -> Stored | None:
-        if any(len(part.encode()) > LONGEST_NAME for part in name.parts):
-            raise InputError(f"PostgreSQL's names hold at most {LONGEST_NAME} bytes. Shorten {name}.")
+        _check_lengths(name.parts)
         return super().check_target(name, replace)
 
     def publish(self, publications: Sequence[Publication], local: DuckDB) -> None:
@@ -123,9 +124,12 @@ class PostgreSQL(Session, Engine):
     def _publish(self, publication: Publication, local: DuckDB) -> None:
         """Rows are replaced in place, which keeps views and grants, and shows readers the old or the new."""
         select = f"SELECT * FROM {publication.table}{order_by(publication.order)}"
-        columns = publication.engine.describe(select)
-        if publication.engine is not self:
-            columns = list(map(types.from_duckdb, columns))
+        if publication.engine is self:
+            columns = self.describe(select)
+        else:
+            select = local.portable(publication)
+            columns = list(map(types.from_duckdb, local.describe(select)))
+        _check_lengths(column.name for column in columns)
         name, exists = self.target(publication)
         if exists and publication.append:
             if cleared := publication.cleared(self.dialect):
@@ -139,12 +143,18 @@ class PostgreSQL(Session, Engine):
         if publication.engine is self:
             self.write(f"INSERT INTO {into}\n{select}")
         else:
-            copying.copy_in(self, into, local.stream(select))
+            with local.stream(select) as rows:
+                copying.copy_in(self, into, rows)
 
     def _reshape(self, name: Sql, columns: list[Column]) -> None:
-        present = self.describe(f"SELECT * FROM {name}")
-        changes = [f"DROP COLUMN {self._quoted(column)}" for column in present if column not in columns]
-        changes += [f"ADD COLUMN {self._definition(column)}" for column in columns if column not in present]
+        present = {column.name: column for column in self.describe(f"SELECT * FROM {name}")}
+        wanted = {column.name for column in columns}
+        changes = [f"DROP COLUMN {self._quoted(old)}" for old in present.values() if old.name not in wanted]
+        for new in columns:
+            if new.name not in present:
+                changes.append(f"ADD COLUMN {self._definition(new)}")
+            elif new != present[new.name]:
+                changes.append(f"ALTER COLUMN {self._quoted(new)} TYPE {new.type} USING NULL")
         if changes:
             self.fetch(f"ALTER TABLE {name} {', '.join(changes)}")
 
@@ -161,3 +171,9 @@ class PostgreSQL(Session, Engine):
             for name in sorted(self._lasting):
                 self.drop(Sql(name))
         super().close()
+
+
+def _check_lengths(names: Iterable[str]) -> None:
+    for name in names:
+        if len(name.encode()) > LONGEST_NAME:
+            raise InputError(f"PostgreSQL's names hold at most {LONGEST_NAME} bytes. Shorten {name}.")

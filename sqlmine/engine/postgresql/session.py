@@ -67,11 +67,11 @@ class Session(Store):
         self.fetch(f"BEGIN ISOLATION LEVEL {isolation}")
         try:
             yield
+            self.fetch("COMMIT")
         except BaseException:
-            with suppress(SqlmineError):
-                self.fetch("ROLLBACK")
+            with suppress(psycopg.Error), self.log.record("ROLLBACK"):  # directly, so that no deadline can stop it
+                self.connection.rollback()
             raise
-        self.fetch("COMMIT")
 
     def describe(self, select: str) -> list[Column]:
         with self.explaining(), self.connection.transaction():

@@ -5,7 +5,7 @@ import re
 import psycopg
 
 from sqlmine.engine.values import Column, Kind
-from sqlmine.errors import EngineError, InputError, SqlmineError
+from sqlmine.errors import EngineError, InputError, LimitError, SqlmineError
 
 # PostgreSQL's name, its kind, and DuckDB's name for the same type.
 _TYPES = [
@@ -53,10 +53,15 @@ def explain(error: psycopg.Error, message: str) -> SqlmineError:
     state = error.sqlstate or ""
     if state == "42501":
         return EngineError(f"PostgreSQL refused: {message}. Ask for that right, or use another user.")
-    if state == "2BP01":
+    if state == "2BP01" or "used by a view" in message:
         return InputError(
             f"The result's columns differ from the table's, and a view needs the old ones: {message}. "
             "Drop the view, or choose another table."
+        )
+    if state == "54011":
+        return LimitError(
+            f"PostgreSQL refused: {message}.\nTry: --local, or fewer columns. If a table was being replaced, drop it: "
+            "its dropped columns count too."
         )
     if state[:2] in ("22", "42", "3F", "0A"):  # bad data, syntax or names
         return InputError(message)

@@ -18,6 +18,7 @@ from sqlmine.errors import InputError, SqlmineError
 if TYPE_CHECKING:
     import pyarrow
 
+MOST_PARTITIONS = 100_000
 MEASURED_ROWS = 5_000_000  # see `_keep`
 DOWNLOAD_ROWS = 1_000_000  # the most that the driver holds at once
 _SETTINGS = {
@@ -138,7 +139,9 @@ class Spark(Engine):
         It keeps only an estimate of its size, which each join multiplies. Caching it measures the true
         size, and small tables are then broadcast.
         """
-        frame = self._frames[name.text] = frame.localCheckpoint(eager=False)
+        # The coalesce moves no row. It hides the sort order, which can name a column that is gone, and then
+        # breaks the cache.
+        frame = self._frames[name.text] = frame.coalesce(MOST_PARTITIONS).localCheckpoint(eager=False)
         rows = frame.count()
         if rows <= MEASURED_ROWS:
             frame.cache().count()

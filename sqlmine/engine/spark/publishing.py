@@ -24,7 +24,8 @@ def publish(spark: Engine, publications: Sequence[Publication], local: DuckDB) -
             name, exists = spark.target(publication)
             rows: Sql = publication.table
             if publication.engine is not spark:
-                rows = spark.upload(spark.scratch_name("result"), local.stream(f"SELECT * FROM {rows}"))
+                with local.stream(local.portable(publication)) as batches:
+                    rows = spark.upload(spark.scratch_name("result"), batches)
                 cleanup.callback(spark.drop, rows)
             if exists and publication.append:
                 if publication.clearing is None:
