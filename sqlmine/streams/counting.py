@@ -176,7 +176,8 @@ class _Stream:
         giants = f", {counted(tally.giants, 'basket')} dropped by --max-basket-size" if tally.giants else ""
         log.log(
             logging.WARNING if reasons or tally.remarks else logging.INFO,
-            f"Read {counted(tally.rows, 'row')}: {counted(facts.closed + facts.open, 'basket')} so far{giants}, "
+            f"Read {counted(tally.rows, 'row')}{' (each a basket of one item)' * tally.has_singles}: "
+            f"{counted(facts.closed + facts.open, 'basket')} so far{giants}, "
             f"{counted(tally.left_out.total(), 'row')} left out{reasons and f' ({reasons})'}"
             f"{''.join('; ' + remark for remark in tally.remarks)}.",
         )

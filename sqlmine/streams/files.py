@@ -2,6 +2,7 @@
 
 import glob
 import hashlib
+import itertools
 import logging
 import shutil
 import sys
@@ -23,10 +24,14 @@ from sqlmine.sources.layouts.choice import Wanted
 from sqlmine.sources.options import folded
 from sqlmine.sources.rows import Rows
 from sqlmine.sources.source import Source
+from sqlmine.sources.text.decoding import suffix_of
+from sqlmine.sources.text.delimited import DelimitedRows
+from sqlmine.sources.text.head import MOST_TITLE_ROWS
+from sqlmine.sources.text.rows import TextRows
 from sqlmine.streams.batches import Feed, Take, read_batch, single_item
 from sqlmine.streams.plan import Plan
 from sqlmine.streams.state import Facts, FileMark, Framing
-from sqlmine.streams.text import BYTES_PER_ROW, can_be_cut, framing_of, header_of, parts_of, peek
+from sqlmine.streams.text import BYTES_PER_ROW, can_be_cut, framing_of, header_of, options_for_one_column, parts_of, peek
 
 log = logging.getLogger("sqlmine")
 
@@ -63,16 +68,11 @@ class LocalFeed(Feed):
     def _opened(self, title: str, path: Path, wanted: Wanted, options: dict[str, Any]) -> Iterator[Rows]:
         where = self._source.where and self._source.where.text
         with Source(self._db, title, where=where or None, **options).open(wanted.expected, [path]) as rows:
-            names = list(map(folded, framing_of(rows).names))
-            is_told = options["header"] or options["columns"] or not wanted.is_silent
-            if is_told or len(names) != 1 or names[0] in ("item", "items"):
+            better = options_for_one_column(rows, wanted, options)
+            if not better:
                 yield rows
                 return
-            first = rows.columns[0].name
-        # One column that nothing names is an item a line, from the first line on.
-        with self._opened(title, path, wanted, options | {"columns": "item"}) as rows:
-            if Path(title).suffix.lower() in (".csv", ".tsv") and rows.first_values(rows.columns[0]).count(first) == 1:
-                log.warning(f"The first line of {title} is read as an item. If it is a header, try: --header")
+        with self._opened(title, path, wanted, options | better) as rows:
             yield rows
 
     def _take_part(self, title: str, text: bytes, take: Take, framing: Framing | None, is_cut: bool) -> Framing | None:

@@ -57,7 +57,7 @@ def summarise(run: Run, members: Members, plan: Plan, candidates: Sequence[Table
     totals = run.store("streams/totals", rows=rows, weight=Sql(weight))
     levels = [wanted(items, 1)]
     held = run.view("streams/first_holders", members=members.items)
-    for size in range(2, plan.max_size + 1 if members.key else 0):
+    for size in range(2, plan.max_size + 1):
         holders = run.store("streams/holders", held=held, level=levels[-1], totals=totals, size=size - 1)
         held = run.view("streams/extended", holders=holders, size=size)
         levels.append(wanted(run.store("streams/level", held=held, totals=totals, size=size), size))

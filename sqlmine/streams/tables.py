@@ -4,7 +4,6 @@ import itertools
 from collections.abc import Callable
 from dataclasses import replace
 
-from sqlmine.engine.duckdb.file import DuckDBFile
 from sqlmine.engine.store import Store
 from sqlmine.engine.templates import render, subquery
 from sqlmine.engine.values import Column, Kind, Name, Sql
@@ -66,8 +65,7 @@ class TableFeed(Feed):
             settle()
 
     def rest(self) -> None:
-        if isinstance(self._db.home, DuckDBFile):  # a reader's lock keeps every writer out
-            self._db.home._detach()
+        self._db.home.release()
 
     @property
     def _store(self) -> Store:

@@ -42,10 +42,17 @@ class Tally:
         self.rows = 0
         self.left_out: Counter[str] = Counter()
         self.giants = 0
+        self.has_singles = False
         self.remarks: dict[str, None] = {}
 
     def take(self, batch: Batch) -> Reach | None:
         run, most = batch.run, self._plan.max_basket_size
+        if not batch.key and self._plan.max_size > 1:
+            raise InputError(
+                f"Nothing puts the items of {batch.title} in baskets, so there are no itemsets for --max-size.\n"
+                "Try: --basket COLUMN, or --layout lines for a basket a line"
+            )
+        self.has_singles |= not batch.key
         self.rows += batch.rows
         self.left_out += batch.left_out
         self.remarks |= dict.fromkeys(batch.remarks[: max(0, 5 - len(self.remarks))])

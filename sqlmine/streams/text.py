@@ -3,18 +3,26 @@
 import codecs
 import csv
 import io
+import itertools
+import logging
 import os
 import re
 import select
 import time
 from collections.abc import Iterator
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 from sqlmine.errors import LimitError
 from sqlmine.sources.rows import Rows
 from sqlmine.sources.text.delimited import BasketLines, DelimitedRows
 from sqlmine.sources.text.rows import TextRows
+from sqlmine.sources.layouts.choice import Wanted
+from sqlmine.sources.options import folded
+from sqlmine.sources.text.decoding import suffix_of
+from sqlmine.sources.text.head import MOST_TITLE_ROWS
 from sqlmine.streams.state import Framing
+
+log = logging.getLogger("sqlmine")
 
 BYTES_PER_ROW = 4
 LEAST_FIRST_PART = 1 << 10
@@ -61,6 +69,24 @@ def framing_of(rows: Rows) -> Framing:
     head, is_lines = rows.table.heads[0], isinstance(rows.table, BasketLines)
     encoding = head.file.encoding and head.file.encoding.removesuffix("-sig")
     return Framing(head.separator, [] if is_lines else rows.table.names, is_lines, encoding)
+
+
+def options_for_one_column(rows: Rows, wanted: Wanted, options: dict[str, Any]) -> dict[str, Any]:
+    """In text of one column, only its name tells a header from a title or an item."""
+    if not (isinstance(rows, TextRows) and isinstance(rows.table, DelimitedRows)) or len(rows.columns) > 1:
+        return {}
+    head, first = rows.table.heads[0], rows.columns[0].name
+    names = [folded(wanted.item)] if wanted.item else ["item", "items"]
+    if options["header"] or options["columns"] or folded(first) in names:
+        return {}
+    for above, row in itertools.pairwise([*filter(None, [head.header]), *head.rows[:MOST_TITLE_ROWS]]):
+        if folded(row.text) in names and (row.line > above.line + 1 or above.text.startswith("#")):
+            return {"skip": row.line - 1, "header": True}
+    if not wanted.is_silent:
+        return {}
+    if head.header and suffix_of(head.file.source) in (".csv", ".tsv"):
+        log.warning(f"The first line of {rows.origin.title} is read as an item. If it is a header, try: --header")
+    return {"columns": "item"}
 
 
 def header_of(framing: Framing) -> bytes:

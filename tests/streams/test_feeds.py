@@ -178,3 +178,16 @@ def test_a_job_checks_without_counting_and_then_resumes(tmp_path):
     assert (cli("run", "job.toml", "--check", cwd=tmp_path).status, (tmp_path / "state").exists()) == (0, False)
     assert [cli("run", "job.toml", cwd=tmp_path).status for _ in range(2)] == [0, 0]
     assert duckdb.connect(tmp_path / "shop.duckdb").sql("FROM top").fetchall() == [(["tea"], 1, 1)]
+
+
+@pytest.mark.parametrize(
+    ("text", "options"),
+    [
+        ("Sales of May\n\nitem\ntea\njam\n", {}),
+        ("# Exported today\nproduct\ntea\njam\n", {"item": "product"}),
+        ("product\ntea\njam\n", {"header": True}),
+    ],
+)
+def test_a_title_or_header_above_single_items_is_no_item(duck, tmp_path, text, options):
+    (tmp_path / "a.csv").write_text(text)
+    assert bounds_of(sqlmine.count_stream(duck, tmp_path, **options)) == {("tea",): (1, 1), ("jam",): (1, 1)}

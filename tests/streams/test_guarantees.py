@@ -33,7 +33,13 @@ def test_a_window_keeps_its_guarantee(tmp_path_factory, window, seed, order, lon
     columns = long_columns(baskets, times)
     if longest == 1:
         del columns["basket"]
-    options = {"window": window, "time": times and "at", "max_size": 3, "batch_rows": 37 * longest, "verify": verify}
+    options = {
+        "window": window,
+        "time": times and "at",
+        "max_size": min(3, longest),
+        "batch_rows": 37 * longest,
+        "verify": verify,
+    }
     with sqlmine.connect() as db:
         feed = parquet(tmp_path_factory.mktemp("feed"), columns)
         result = sqlmine.count_stream(db, feed, min_support=support, error=error, **options)
@@ -72,6 +78,7 @@ def test_the_threshold_is_inclusive_and_exact(duck):
         {"error": 0},
         {"min_support": 2},
         {"max_size": 0},
+        {"max_size": 2},
         {"every": 0},
         {"time": "item"},
         {"time": "item", "window": "sliding:1h"},

@@ -18,7 +18,6 @@ def test_a_basket_that_is_split_between_runs_is_one_basket(db, tmp_path):
     store(db, "feed", {name: values[:cut] for name, values in columns.items()})
     assert sqlmine.count_stream(db, "feed", **options).seen == columns["basket"][cut] + 1
     store(db, "feed", columns)
-    check_guarantee(sqlmine.count_stream(db, "feed", **options), BASKETS)
     check_guarantee(sqlmine.count_stream(db, "feed", verify=True, **options), BASKETS)
 
 
