@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from sqlmine.clustering import sparse_steps
-from sqlmine.clustering.constants import constants
 from sqlmine.clustering.dense_steps import Coordinates, encoded
 from sqlmine.clustering.encoding import Encoding, Layout
 from sqlmine.clustering.points import Matrix, as_dense
+from sqlmine.engine.constants import constants
 from sqlmine.engine.dialect import Dialect
 from sqlmine.engine.run import Run, Steps
 from sqlmine.engine.script import Script

@@ -6,7 +6,6 @@ from typing import NamedTuple
 import numpy as np
 
 from sqlmine.clustering.choosing import Choice
-from sqlmine.clustering.constants import constants
 from sqlmine.clustering.encoding import Layout
 from sqlmine.clustering.fitting import cut_hierarchy
 from sqlmine.clustering.linkage import Merge
@@ -17,6 +16,7 @@ from sqlmine.clustering.profiles import Contrasts, Profile
 from sqlmine.clustering.projection import principal_axes
 from sqlmine.clustering.quality import Quality
 from sqlmine.clustering.tables import cluster_columns
+from sqlmine.engine.constants import constants
 from sqlmine.engine.database import Database
 from sqlmine.engine.run import Run, start_run
 from sqlmine.engine.values import Sql

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sqlmine.clustering.constants import constants
 from sqlmine.clustering.encoding import Layout
 from sqlmine.clustering.points import Matrix, as_dense, squares
+from sqlmine.engine.constants import constants
 from sqlmine.engine.run import Steps
 from sqlmine.engine.values import Column, Kind, Sql, Table
 from sqlmine.results.models import Holds

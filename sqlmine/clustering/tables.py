@@ -4,10 +4,10 @@ from typing import Any
 
 import numpy as np
 
-from sqlmine.clustering.constants import Columns
 from sqlmine.clustering.encoding import Layout
 from sqlmine.clustering.model import ClusterModel
 from sqlmine.clustering.profiles import as_held, label
+from sqlmine.engine.constants import Columns
 from sqlmine.engine.values import Kind
 from sqlmine.results.models import Holds, Input
 

@@ -4,8 +4,9 @@ import re
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from sqlmine.engine.constants import by_column, written_out
 from sqlmine.engine.database import Database
-from sqlmine.engine.values import Column, Kind, Literal, Sql
+from sqlmine.engine.values import Column, Kind, Sql
 from sqlmine.errors import GuardError, InputError
 from sqlmine.profile.baskets import BasketSummary, profile_baskets
 from sqlmine.profile.columns import ColumnProfiler
@@ -97,8 +98,9 @@ def profile_data(
             summary, in_baskets = profile_baskets(lines_of(rows, wanted, {}))
             findings += in_baskets
 
-        values = [[Literal(v.replace("\0", "␀") if isinstance(v, str) else v) for v in finding] for finding in findings]
-        table = run.finish("profile/findings", findings=values)
+        values = [[v.replace("\0", "␀") if isinstance(v, str) else v for v in finding] for finding in findings]
+        types = dict.fromkeys(Finding._fields, str) | {"row_count": int}
+        table = run.finish("profile/findings", findings=written_out(run.dialect, by_column(types, values)))
         order = [Sql("column_name, finding, row_count DESC, example, detail")]
         profile = Profile(db, run, table, order=order, origin=rows.origin, source_rows=count)
     profile.findings, profile.summaries, profile.baskets = findings, profiler.summaries, summary

@@ -3,13 +3,13 @@
 import logging
 
 import numpy as np
-import pyarrow
 
 from sqlmine.clustering.encoding import Layout
 from sqlmine.clustering.points import Floats
 from sqlmine.clustering.search import search
 from sqlmine.clustering.sparse import SparseSpace
-from sqlmine.engine.values import Sql, Table
+from sqlmine.engine.constants import constants
+from sqlmine.engine.values import Kind, Sql, Table
 from sqlmine.recommend.ranking import Audience, from_lists
 from sqlmine.recommend.training import Training
 
@@ -86,7 +86,7 @@ class CoClusters:
             shares = (rows + 0.01) / (rows + 0.01).sum(axis=1, keepdims=True)
             per_row, per_weight = np.round(-1e6 * np.log(shares)), np.zeros_like(rows)
         in_use = np.repeat(rows.sum(axis=1) > 0, self._k)
-        costs = self._upload(
+        costs = self._by_block(
             ("cluster", "feature"), in_use, per_row=per_row.astype(np.int64), per_weight=per_weight.astype(np.int64)
         )
         moved = run.store("recommend/clusters/moved", profiles=profiles, costs=costs, members=members)
@@ -98,8 +98,12 @@ class CoClusters:
         rows, totals = self._sums(self._profiles("u", self.things), self.people)
         expected = np.outer(rows.sum(axis=1), rows.sum(axis=0)) / rows.sum()
         effect = TRUST * totals / (rows + BLOCK_SHRINKAGE) if self._has_ratings else (rows + 1) / (expected + 1)
-        return self._upload(("people", "things"), np.full(self._k**2, True), effect=effect)
+        return self._by_block(("people", "things"), np.full(self._k**2, True), effect=effect)
 
-    def _upload(self, keys: tuple[str, str], kept: np.ndarray, **matrices: np.ndarray) -> Table:
-        places = dict(zip(keys, np.indices((self._k, self._k), np.int32) + 1, strict=True))
-        return self._run.upload("blocks", pyarrow.table({n: m.ravel()[kept] for n, m in (places | matrices).items()}))
+    def _by_block(self, keys: tuple[str, str], kept: np.ndarray, **matrices: np.ndarray) -> Table:
+        places = dict(zip(keys, np.indices((self._k, self._k)) + 1, strict=True))
+        columns = {
+            name: (Kind.FLOAT if matrix.dtype.kind == "f" else Kind.INTEGER, matrix.ravel()[kept])
+            for name, matrix in (places | matrices).items()
+        }
+        return constants(self._run, "blocks", columns)

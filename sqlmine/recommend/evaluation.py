@@ -3,8 +3,7 @@
 import logging
 from typing import NamedTuple
 
-import pyarrow
-
+from sqlmine.engine.constants import by_column, constants
 from sqlmine.engine.values import Sql, Table
 from sqlmine.recommend.ranking import Audience, Model, popular
 from sqlmine.recommend.training import Training
@@ -75,9 +74,5 @@ def verdicts(qualities: list[Quality]) -> list[str]:
 
 
 def quality_table(training: Training, qualities: list[Quality]) -> Table:
-    schema = pyarrow.schema(
-        [(name, pyarrow.string() if name == "method" else pyarrow.float64()) for name in Quality._fields]
-    )
-    return training.run.upload(
-        "quality", pyarrow.Table.from_pylist([q._asdict() for q in qualities], schema), lasting=True
-    )
+    types = dict.fromkeys(Quality._fields, float) | {"method": str}
+    return constants(training.run, "quality", by_column(types, qualities), is_result=True)

@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import NamedTuple, Self
 
+from sqlmine.engine.constants import by_column, written_out
 from sqlmine.engine.database import Database
 from sqlmine.engine.store import Publication, Stored
 from sqlmine.engine.templates import render, subquery
@@ -63,8 +64,9 @@ class Ledger:
         if not (self._new or self._has_ledger):
             return []
         local = self._db.local
+        files = by_column({"fingerprint": str, "file": str, "bytes": int}, [entry.result() for entry in self._new])
         context = {
-            "entries": [[Literal(value) for value in entry.result()] for entry in self._new],
+            "files": written_out(local.dialect, files),
             "table": self._table,
             "version": VERSION,
             "now": Literal(datetime.now(UTC).replace(tzinfo=None, microsecond=0)),

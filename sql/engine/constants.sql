@@ -1,11 +1,14 @@
--- One row per entry of a table that the model holds.
+-- One row per row that is written here.
 SELECT
 {% for name, type in columns %}
     CAST({{ name }} AS {{ type }}) AS {{ name }}{{ "," if not loop.last }}
 {% endfor %}
 FROM (
     VALUES
-{% for row in rows %}
+{% for row in rows or [["NULL"] * columns | length] %}
     ({{ row }}){{ "," if not loop.last }}
 {% endfor %}
 ) AS constants ({{ columns | map("first") | list }})
+{% if not rows %}
+WHERE FALSE
+{% endif %}
