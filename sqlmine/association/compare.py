@@ -12,7 +12,8 @@ from sqlmine.association.mining import mine
 from sqlmine.association.rule_steps import RuleSearch, confident_rules, rule_context
 from sqlmine.association.scope import Scope, Universe, open_universe
 from sqlmine.association.significance import SIGNIFICANT, Families, Testing
-from sqlmine.association.thresholds import BUDGET, Number, Search
+from sqlmine.association.thresholds import BUDGET, Search
+from sqlmine.checks import Number
 from sqlmine.engine.values import Column, Kind, Sql, Table
 from sqlmine.errors import InputError
 from sqlmine.results.result import Result, noting_options

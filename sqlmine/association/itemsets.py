@@ -13,8 +13,9 @@ from sqlmine.association.mined import NO_BASKETS, Mined, Shape
 from sqlmine.association.mining import Mining, suggest_count
 from sqlmine.association.scope import Scope, Universe, open_universe
 from sqlmine.association.tally import recounted
-from sqlmine.association.thresholds import BUDGET, Number, Search, check_choice, check_positive
+from sqlmine.association.thresholds import BUDGET, Search
 from sqlmine.association.top import search_threshold
+from sqlmine.checks import Number, check_choice, check_positive
 from sqlmine.engine.values import Name, Sql, Table
 from sqlmine.results.result import noting_options
 from sqlmine.sources.baskets import Baskets

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from sqlmine.association.thresholds import check_choice
+from sqlmine.checks import check_choice
 from sqlmine.engine.dialect import dialect_named
 from sqlmine.engine.templates import exported
 

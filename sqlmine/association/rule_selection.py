@@ -22,7 +22,8 @@ from sqlmine.association.rule_steps import (
 from sqlmine.association.scope import Universe
 from sqlmine.association.significance import SIGNIFICANT, Families, Testing
 from sqlmine.association.tally import Tally
-from sqlmine.association.thresholds import Search, check_choice
+from sqlmine.association.thresholds import Search
+from sqlmine.checks import check_choice
 from sqlmine.engine.values import Sql, Table
 from sqlmine.errors import InputError
 

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from sqlmine.association.budget import over_budget
 from sqlmine.association.lattice import Lattice
 from sqlmine.association.mined import Shape
-from sqlmine.association.thresholds import Number, Ratio, Search, check_positive, ratio
+from sqlmine.association.thresholds import Ratio, Search, ratio
+from sqlmine.checks import Number, check_positive
 from sqlmine.engine.values import Name, Sql, Table
 from sqlmine.errors import InputError
 

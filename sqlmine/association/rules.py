@@ -16,8 +16,9 @@ from sqlmine.association.rule_steps import RuleSearch
 from sqlmine.association.scope import Scope, open_universe
 from sqlmine.association.significance import Testing
 from sqlmine.association.tally import recounted
-from sqlmine.association.thresholds import BUDGET, Number, Search, check_positive
+from sqlmine.association.thresholds import BUDGET, Search
 from sqlmine.association.top import search_threshold
+from sqlmine.checks import Number, check_positive
 from sqlmine.engine.values import Sql, Table
 from sqlmine.errors import InputError
 from sqlmine.results.result import noting_options

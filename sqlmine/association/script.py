@@ -15,7 +15,8 @@ from sqlmine.association.rule_steps import (
     rule_shape,
 )
 from sqlmine.association.scope import share_plain_scope
-from sqlmine.association.thresholds import BUDGET, Number, Ratio, Search
+from sqlmine.association.thresholds import BUDGET, Ratio, Search
+from sqlmine.checks import Number
 from sqlmine.engine.dialect import dialect_named
 from sqlmine.engine.values import Sql
 from sqlmine.errors import InputError

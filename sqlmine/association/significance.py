@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from sqlmine.association.lattice import IDS_PER_LEVEL, Lattice
 from sqlmine.association.tally import Tally
-from sqlmine.association.thresholds import check_choice
+from sqlmine.checks import check_choice
 from sqlmine.engine.run import Run
 from sqlmine.engine.values import Sql, Table
 

@@ -1,10 +1,10 @@
 """What was asked for, checked before any work."""
 
-import operator
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from sqlmine.checks import check_choice, whole_number
 from sqlmine.clustering.hierarchy import MOST_LEAVES
 from sqlmine.clustering.linkage import LINKAGES
 from sqlmine.errors import InputError, LimitError
@@ -32,8 +32,9 @@ class Plan:
     tolerance: float | None = None
 
     def __post_init__(self) -> None:
-        check_choice("--method", self.method, METHODS)
-        check_choice("--linkage", self.linkage, LINKAGES)
+        check_choice(self.method, METHODS, "--method")
+        if self.linkage is not None:
+            check_choice(self.linkage, LINKAGES, "--linkage")
         for flag, value, least, most, methods in (
             ("--seed", self.seed, 0, 2**31 - 1, METHODS),
             ("--leaves", self.leaves, self.ks[-1], MOST_LEAVES, METHODS[1:]),
@@ -41,7 +42,7 @@ class Plan:
             ("--max-rounds", self.max_rounds, 0, 100_000, METHODS[:2]),
         ):
             self.check_method(flag, value, methods)
-            if value is not None and not least <= whole_number(flag, value) <= most:
+            if value is not None and not least <= whole_number(value, flag) <= most:
                 raise InputError(f"{flag} must be from {least:,} to {most:,}, not {value}.")
         self.check_method("--linkage", self.linkage, ("agglomerative",))
         self.check_method("--tolerance", self.tolerance, METHODS[:2])
@@ -79,19 +80,7 @@ def parse_ks(k: Ks, flag: str = "--k") -> tuple[int, ...]:
         k = range(int(found[1]), int(found[2] or found[1]) + 1) if found else AUTO
     if isinstance(k, range) and len(k) > MOST_TRIALS:
         raise LimitError(f"{flag} compares at most {MOST_TRIALS} values, not {len(k):,}. Narrow the range.")
-    ks = sorted({whole_number(flag, value) for value in (k if isinstance(k, Iterable) else [k])})
+    ks = sorted({whole_number(value, flag) for value in (k if isinstance(k, Iterable) else [k])})
     if not ks or ks[0] < 1:
         raise InputError(f"{flag} must be at least 1, and a range must run upwards, as 2..15 does.")
     return tuple(ks)
-
-
-def whole_number(flag: str, value: object) -> int:
-    try:
-        return operator.index(value)  # type: ignore[arg-type]
-    except TypeError:
-        raise InputError(f"{flag} takes a whole number, not {value!r}.") from None
-
-
-def check_choice(flag: str, value: str | None, choices: tuple[str, ...]) -> None:
-    if value is not None and value not in choices:
-        raise InputError(f"{flag} takes one of {', '.join(choices)}; not {value!r}.")

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
 
+from sqlmine.checks import check_choice, whole_number
 from sqlmine.clustering.dense import DenseSpace
 from sqlmine.clustering.dense_steps import MOST_COLUMNS
 from sqlmine.clustering.encoding import Layout
-from sqlmine.clustering.plan import check_choice, whole_number
 from sqlmine.clustering.space import Space
 from sqlmine.engine.run import Run
 from sqlmine.engine.values import Kind, Sql, Table
@@ -53,10 +53,11 @@ class Shape:
             raise InputError(f"{flags} describe different kinds of data: a table, long form or text. Choose one.")
         if given and given[0] in kinds[1] and not (self.row and self.feature):
             raise InputError("Long form needs --row and --feature, as in --row user --feature movie --value rating.")
-        check_choice("--absent", self.absent, (Layout.ZERO, Layout.UNKNOWN))
+        if self.absent is not None:
+            check_choice(self.absent, (Layout.ZERO, Layout.UNKNOWN), "--absent")
         if self.absent == Layout.UNKNOWN and not self.value:
             raise InputError("--absent unknown needs --value: without one, every known value is the same.")
-        if self.max_words is not None and (not self.text or whole_number("--max-words", self.max_words) < 1):
+        if self.max_words is not None and (not self.text or whole_number(self.max_words, "--max-words") < 1):
             raise InputError("--max-words takes a number above 0, and goes with --text COLUMN.")
         if self.text and self.scale:
             raise InputError("--scale does not apply to --text, whose words are weighted by TF-IDF.")

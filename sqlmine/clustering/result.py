@@ -5,12 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from sqlmine.checks import whole_number
 from sqlmine.clustering.choosing import Choice
 from sqlmine.clustering.encoding import Layout
 from sqlmine.clustering.fitting import cut_hierarchy
 from sqlmine.clustering.linkage import Merge
 from sqlmine.clustering.model import ClusterModel, Round
-from sqlmine.clustering.plan import parse_ks, whole_number
+from sqlmine.clustering.plan import parse_ks
 from sqlmine.clustering.points import Points
 from sqlmine.clustering.profiles import Contrasts, Profile
 from sqlmine.clustering.projection import principal_axes
@@ -132,7 +133,7 @@ def cut_again(
         raise InputError(
             f"A {model.method} model has no hierarchy to cut. Fit one with --method agglomerative or --method divisive."
         )
-    (k,) = parse_ks(whole_number("--cut", k), "--cut")
+    (k,) = parse_ks(whole_number(k, "--cut"), "--cut")
     encoding = model.encoding
     db.check_open()
     with start_run(db.local) as run:

@@ -4,6 +4,7 @@ import math
 from datetime import date, datetime
 from decimal import Decimal
 
+from sqlmine.checks import check_choice
 from sqlmine.engine.spellings.bits import BitSpellings
 from sqlmine.engine.spellings.keys import KeySpellings
 from sqlmine.engine.spellings.lists import ListSpellings
@@ -133,6 +134,5 @@ DIALECTS = {dialect.name: dialect for dialect in (DuckDBDialect(), PostgreSQLDia
 
 
 def dialect_named(name: str) -> Dialect:
-    if name not in DIALECTS:
-        raise InputError(f"--dialect takes one of {', '.join(DIALECTS)}; not {name!r}.")
+    check_choice(name, DIALECTS, "--dialect")
     return DIALECTS[name]

@@ -3,7 +3,7 @@
 import logging
 
 from sqlmine.association.rules import find_rules
-from sqlmine.association.thresholds import Number
+from sqlmine.checks import Number
 from sqlmine.engine.database import Database
 from sqlmine.engine.values import Sql
 from sqlmine.errors import InputError

@@ -5,7 +5,7 @@ from typing import Any
 
 from sqlmine.association.chosen import Items, chosen_items, resolve
 from sqlmine.association.lookups import code_column, read_lookup
-from sqlmine.association.thresholds import Number, check_choice, check_positive, exact
+from sqlmine.checks import Number, check_choice, check_positive, exact
 from sqlmine.engine.database import Database
 from sqlmine.engine.values import Column, Literal, Sql, Table
 from sqlmine.errors import InputError, LimitError

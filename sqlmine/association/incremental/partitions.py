@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from sqlmine.association.incremental.state import Partition
-from sqlmine.association.thresholds import check_positive
+from sqlmine.checks import check_positive
 from sqlmine.engine.values import Column, Kind, Literal, Sql, Table
 from sqlmine.errors import InputError, LimitError
 from sqlmine.sources.baskets import Carried, Lines

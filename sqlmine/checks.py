@@ -1,0 +1,49 @@
+"""Checks of an option's value, worded alike in every command. Each takes the value first and its flag last."""
+
+import operator
+from collections.abc import Collection
+from decimal import Decimal
+from fractions import Fraction
+from numbers import Integral
+
+from sqlmine.errors import InputError
+
+Number = float | int | str | Decimal | Fraction
+
+
+def check_positive(value: object, flag: str) -> None:
+    if value is not None and (not isinstance(value, Integral) or int(value) < 1):
+        raise InputError(f"{flag} takes a whole number of at least 1, not {value!r}.")
+
+
+def check_choice(value: object, choices: Collection[str], flag: str) -> None:
+    if value not in choices:
+        raise InputError(f"{flag} takes one of {', '.join(choices)}; not {value!r}.")
+
+
+def whole_number(value: object, flag: str) -> int:
+    try:
+        return operator.index(value)  # type: ignore[arg-type]
+    except TypeError:
+        raise InputError(f"{flag} takes a whole number, not {value!r}.") from None
+
+
+def exact(value: Number, flag: str, *, at_most_one: bool = True) -> Fraction:
+    """The fraction that the user meant: 0.07 and "7%" are 7/100, and the float 5/6 is 5/6."""
+    text = str(value).strip()
+    try:
+        fraction = Fraction(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
+    except (ValueError, ZeroDivisionError):
+        raise InputError(f'{flag} takes a number such as 0.05 or 5%, not "{value}".') from None
+    if fraction < 0:
+        raise InputError(f"{flag} cannot be negative, and it is {value}.")
+    if at_most_one and fraction > 1:
+        ways = [f"--min-count {fraction}"] if flag == "--min-support" and fraction.denominator == 1 else []
+        ways += [f"{flag} {float(fraction / 100):g}"] if fraction <= 100 else []
+        raise InputError(f"{flag} is a share between 0 and 1, not {value}." + _try(ways))
+    # Nine digits keep its products with counts within 64 bits.
+    return fraction.limit_denominator(10**9 if at_most_one else 10**6) or fraction
+
+
+def _try(ways: list[str]) -> str:
+    return f"\nTry: {' or '.join(ways)}" if ways else ""
