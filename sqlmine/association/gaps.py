@@ -2,7 +2,6 @@
 
 import logging
 
-from sqlmine.association import lookups
 from sqlmine.association.chosen import Items
 from sqlmine.association.scope import Scope, Universe, open_universe
 from sqlmine.association.thresholds import Search
@@ -11,6 +10,7 @@ from sqlmine.engine.values import Column, Kind, Literal, Name, Sql, Table
 from sqlmine.errors import InputError, LimitError
 from sqlmine.results.origin import Origin
 from sqlmine.results.result import Result, noting_options
+from sqlmine.sources import lookups
 from sqlmine.sources.baskets import Baskets, Carried
 from sqlmine.sources.rows import Rows
 

@@ -7,7 +7,6 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from sqlmine.association import lookups
 from sqlmine.association.chosen import Items, chosen_items, resolve
 from sqlmine.association.incremental.partitions import Increments
 from sqlmine.association.measures import measure_names
@@ -15,6 +14,7 @@ from sqlmine.association.thresholds import Ratio, Search
 from sqlmine.engine.run import Steps
 from sqlmine.engine.values import Column, Kind, Literal, Name, Sql, Table
 from sqlmine.errors import InputError
+from sqlmine.sources import lookups
 from sqlmine.sources.baskets import Baskets, Carried, Lines
 from sqlmine.sources.rows import Rows
 

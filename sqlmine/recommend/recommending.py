@@ -4,7 +4,6 @@ import logging
 from typing import Any
 
 from sqlmine.association.chosen import Items, chosen_items, resolve
-from sqlmine.association.lookups import code_column, read_lookup
 from sqlmine.checks import Number, check_choice, check_positive, exact
 from sqlmine.engine.database import Database
 from sqlmine.engine.values import Column, Literal, Sql, Table
@@ -16,6 +15,7 @@ from sqlmine.recommend.ranking import Audience, Model, popular
 from sqlmine.recommend.training import POINTS, UNIT, Holdout, Training, read_training
 from sqlmine.results.origin import Origin
 from sqlmine.results.result import Result, noting_options
+from sqlmine.sources.lookups import code_column, read_lookup
 from sqlmine.sources.options import Expected
 from sqlmine.sources.rows import Rows
 from sqlmine.sources.source import Source

@@ -1,4 +1,4 @@
-"""Small tables that are read beside the baskets: names, a taxonomy, saved rules."""
+"""Small tables that are read beside the source: names, a taxonomy, saved rules, users."""
 
 from collections.abc import Callable, Mapping
 
