@@ -3,8 +3,9 @@
 import difflib
 import logging
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from decimal import Decimal
+from functools import cached_property
 from typing import NamedTuple
 
 from sqlmine.engine.control import Checked
@@ -58,10 +59,19 @@ class Rows:
             raise InputError(f"Cannot read {origin.title}: {error}") from None
         self._relation = without_marks(store.dialect, relation, self.columns, missing)  # what follows FROM, in `store`
 
+    @cached_property
+    def _by_name(self) -> dict[Callable[[str], str], dict[str, list[Column]]]:
+        """The columns under each way of comparing names, from the strictest."""
+        indexes: dict[Callable[[str], str], dict[str, list[Column]]] = {str: {}, str.lower: {}, _loosely: {}}
+        for fold, by_name in indexes.items():
+            for column in self.columns:
+                by_name.setdefault(fold(column.name), []).append(column)
+        return indexes
+
     def column(self, name: str, flag: str) -> Column:
         """The column that the user means by `name`, given for `flag`."""
-        for fold in (str, str.lower, lambda text: text.strip().strip('"').casefold()):
-            found = [column for column in self.columns if fold(column.name) == fold(name)]
+        for fold, by_name in self._by_name.items():
+            found = by_name.get(fold(name), [])
             if len(found) == 1:
                 return found[0]
         names = [column.name for column in self.columns]
@@ -207,6 +217,10 @@ def without_marks(dialect: Dialect, relation: Sql, columns: Sequence[Column], ma
 def select_columns(dialect: Dialect, relation: Sql, columns: Mapping[str, Column | Sql], where: Sql | None) -> str:
     picked = [(Name(name), value) for name, value in columns.items()]
     return render("sources/select", dialect, {"relation": relation, "columns": picked, "where": where})
+
+
+def _loosely(name: str) -> str:
+    return name.strip().strip('"').casefold()
 
 
 def _likeness(typed: str, flag: str, name: str) -> float:
