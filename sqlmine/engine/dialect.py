@@ -43,6 +43,10 @@ class Dialect(
     words_per_bit_set = 16
     # Whether an aggregate over millions of small keys is fast enough to be worth running twice.
     has_counter_arrays = True
+    # Whether looking a number up in a constant list costs no more than a few comparisons.
+    has_fast_list_lookups = False
+    # Whether a table's rows have an order, which a step can be asked to keep.
+    has_row_order = False
 
     def quote_name(self, name: Name) -> Sql:
         mark = self.name_quote
@@ -104,6 +108,8 @@ class Dialect(
 class DuckDBDialect(Dialect):
     name = "duckdb"
     item_type = Sql("UINTEGER")
+    has_fast_list_lookups = True
+    has_row_order = True
 
 
 class PostgreSQLDialect(Dialect):

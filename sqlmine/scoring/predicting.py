@@ -3,13 +3,12 @@
 import logging
 import os
 from collections.abc import Sequence
-from contextlib import nullcontext
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from sqlmine.engine.database import Database
-from sqlmine.engine.duckdb.engine import DuckDB
+from sqlmine.engine.row_order import keeping_order
 from sqlmine.engine.run import Run
 from sqlmine.engine.values import Column, Kind, Name, Sql
 from sqlmine.errors import InputError
@@ -46,9 +45,7 @@ def predict(
         found = {alias: _find(rows, wanted) for alias, wanted in needed.items()}
         as_typed = [alias for alias, wanted in needed.items() if wanted.kind is Kind.TEXT]
         # People expect a scored file to keep the order of its lines.
-        with (
-            run.engine.using({"preserve_insertion_order": "true"}) if isinstance(run.engine, DuckDB) else nullcontext()
-        ):
+        with keeping_order(run.engine):
             relation = rows.read(kept | found, as_typed)
             read = dict(zip(needed.values(), relation.columns[len(kept) :], strict=True))
             checked, inputs = _checked(run, relation.sql, relation.columns, read, rows.origin.title)

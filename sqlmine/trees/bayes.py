@@ -8,6 +8,8 @@ from typing import Any
 
 import numpy as np
 
+from sqlmine.checks import check_choice
+from sqlmine.engine.arrays import Floats
 from sqlmine.engine.database import Database
 from sqlmine.engine.values import Sql
 from sqlmine.errors import InputError
@@ -25,7 +27,6 @@ from sqlmine.trees.fitted import Fit, Fitted, Parts, start_training
 from sqlmine.trees.histograms import Cells, count_cells
 from sqlmine.trees.holdout import HOLDOUT, Holdout
 from sqlmine.trees.target import Label, Payoff
-from sqlmine.trees.transfer import Floats
 
 log = logging.getLogger("sqlmine")
 
@@ -65,8 +66,7 @@ def fit_bayes(
     **file_options: Any,
 ) -> Bayes:
     """A naive Bayes model of `target`, with a row for each class and value."""
-    if numbers not in ("ranges", "gaussian"):
-        raise InputError(f"--numbers takes ranges or gaussian; not {numbers!r}.")
+    check_choice(numbers, ("ranges", "gaussian"), "--numbers")
     if not 0 < smoothing < math.inf:
         raise InputError(f"--smoothing must be above 0, not {smoothing:g}. Try: --smoothing 0.01")
     with start_training(

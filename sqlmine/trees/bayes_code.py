@@ -4,10 +4,9 @@ import pprint
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import Any
 
+from sqlmine.engine.constants import Columns, by_column, lookup, written_out
 from sqlmine.engine.dialect import Dialect
-from sqlmine.engine.duckdb.engine import DuckDB
 from sqlmine.engine.run import Run, Steps
 from sqlmine.engine.script import Script
 from sqlmine.engine.values import Column, Kind, Literal, Name, Sql
@@ -18,12 +17,11 @@ from sqlmine.trees import python_code
 from sqlmine.trees.bayes_model import BayesModel, Term, score_of
 from sqlmine.trees.cases import case, search
 from sqlmine.trees.comparing import as_trained
-from sqlmine.trees.transfer import lookup, written_out
 
 MOST_VALUES_IN_A_CASE = 50
 FLOOR = -600.0  # of a log of odds: PostgreSQL fails where others would give 0
 
-Lookup = Callable[[Mapping[str, type], Sequence[Sequence[Any]]], Sql]
+Lookup = Callable[[Columns], Sql]
 
 
 def words_in(steps: Steps, rows: Sql, column: Column, keep: Sequence[Column | Sql]) -> Sql:
@@ -34,7 +32,7 @@ def words_in(steps: Steps, rows: Sql, column: Column, keep: Sequence[Column | Sq
 
 
 def score_rows(model: BayesModel, run: Run, rows: Sql, kept: Sequence[Column], inputs: Mapping[str, Column]) -> Scored:
-    keeps_order = isinstance(run.engine, DuckDB) and not model.document  # only there have rows an order to keep
+    keeps_order = run.dialect.has_row_order and not model.document
     scored = _query(model, run, partial(lookup, run, "scores"), rows, kept, inputs, keeps_order)
     return Scored(scored, [run.dialect.quote_name(Name(model.document.name))] if model.document else [])
 
@@ -83,7 +81,7 @@ def _query(
             added = [dialect.element_at(dialect.list_of(of), place).text for of in by_class]
         else:
             listed = [(name or "", *row) for name, row in zip(term.names(), table, strict=True)]
-            relation = make_table({"known": str} | {f"s{k}": float for k in classes}, listed)
+            relation = make_table(by_column({"known": str} | {f"s{k}": float for k in classes}, listed))
             if term.feature.holds is Holds.WORDS:
                 value, relation = _word_scores(steps, rows, column, document, relation, classes)
                 joins.append((alias, relation, Sql(f"{alias}.text_key"), place))

@@ -11,12 +11,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from sqlmine.engine.arrays import Floats
 from sqlmine.engine.dialect import Dialect
 from sqlmine.engine.values import Kind, Literal, Sql
 from sqlmine.results.models import Holds, Input
 from sqlmine.trees.cases import case, search
 from sqlmine.trees.thresholds import DAY, TIME_UNITS, between, is_whole, within
-from sqlmine.trees.transfer import Floats
 
 BINS = 253  # a byte also numbers the missing values, and those below and above the sample's
 FULLEST = 3 / BINS  # the share of the rows in a bin that holds more than one value

@@ -5,6 +5,8 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from sqlmine.engine.arrays import fetch_columns
+from sqlmine.engine.constants import by_column, lookup
 from sqlmine.engine.run import Run
 from sqlmine.engine.values import Kind, Literal, Sql, Table
 from sqlmine.results.models import Holds
@@ -14,7 +16,6 @@ from sqlmine.trees.cases import case, place_among
 from sqlmine.trees.examples import Examples
 from sqlmine.trees.holdout import Draw
 from sqlmine.trees.thresholds import between
-from sqlmine.trees.transfer import fetch_columns, lookup
 
 log = logging.getLogger("sqlmine")
 
@@ -108,7 +109,7 @@ def _find_categories(examples: Examples, batch: Sequence[Coded]) -> None:
             log.warning(f'"{one.feature.name}" has over {MOST_CATEGORIES:,} values. The rarest are taken as one.')
         if len(categories) > MOST_CATEGORIES_IN_A_CASE:
             numbered = list(enumerate(one.categories, 1))
-            one.dictionary = lookup(run, "dictionary", {"code": int, "category": str}, numbered)
+            one.dictionary = lookup(run, "dictionary", by_column({"code": int, "category": str}, numbered))
 
 
 def _code(run: Run, one: Coded, number: int) -> Sql:

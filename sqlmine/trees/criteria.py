@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sqlmine.trees.transfer import Flags, Floats
+from sqlmine.engine.arrays import Flags, Floats
 
 TINY = 1e-300
 

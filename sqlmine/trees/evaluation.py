@@ -6,13 +6,13 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from sqlmine.engine.arrays import Floats
 from sqlmine.engine.store import Row
 from sqlmine.engine.values import Column, Kind, Sql
 from sqlmine.errors import InputError, LimitError
 from sqlmine.results.models import Model
 from sqlmine.trees.examples import Examples
 from sqlmine.trees.target import Label, Target
-from sqlmine.trees.transfer import Floats
 from sqlmine.trees.tree_model import TreeModel
 
 MOST_GROUPS = 1_000

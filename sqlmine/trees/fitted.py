@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import Any, Generic, NamedTuple, TypeVar
 
+from sqlmine.engine.constants import by_column, lookup
 from sqlmine.engine.values import Sql
 from sqlmine.results.models import FilePath, Model, check_model_path
 from sqlmine.results.origin import Origin
@@ -15,7 +16,6 @@ from sqlmine.trees.evaluation import Evaluation, check_groups, evaluate, positiv
 from sqlmine.trees.examples import Examples, Roles, read_examples
 from sqlmine.trees.holdout import Draw, Holdout
 from sqlmine.trees.target import Label, Payoff
-from sqlmine.trees.transfer import lookup
 
 progress = logging.getLogger("sqlmine.progress")
 M = TypeVar("M", bound=Model)
@@ -81,7 +81,7 @@ class Fitted(Result, Generic[M]):
 
     def __init__(self, training: Training, fit: Fit[M], evaluation: Evaluation, parts: Parts) -> None:
         examples, run = training.examples, training.examples.run
-        table = run.finish("trees/result", rows=lookup(run, "parts", parts.columns, parts.rows))
+        table = run.finish("trees/result", rows=lookup(run, "parts", by_column(parts.columns, parts.rows)))
         order = [Sql(parts.order)]
         super().__init__(
             training.source.db, run, table, order=order, origin=training.origin, source_rows=examples.count

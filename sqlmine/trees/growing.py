@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from sqlmine.engine.arrays import Floats
 from sqlmine.errors import InputError, LimitError
 from sqlmine.trees.coding import Coded, store_codes
 from sqlmine.trees.criteria import TINY, Criterion
@@ -16,7 +17,6 @@ from sqlmine.trees.examples import Examples
 from sqlmine.trees.histograms import MOST_ROWS_BY_VALUE, Cells, best_cuts, count_cells
 from sqlmine.trees.routing import Bud, Router
 from sqlmine.trees.splitting import TIE, Proposal, Splitter
-from sqlmine.trees.transfer import Floats
 from sqlmine.trees.tree_model import DEEPEST
 
 progress = logging.getLogger("sqlmine.progress")

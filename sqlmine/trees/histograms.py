@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from sqlmine.engine.arrays import Floats, Integers, fetch_columns
 from sqlmine.engine.values import Sql
 from sqlmine.trees.coding import Coded
 from sqlmine.trees.criteria import Classes, Criterion
 from sqlmine.trees.examples import Examples
-from sqlmine.trees.transfer import Floats, Integers, fetch_columns
 
 CELLS_AT_ONCE = 1_500_000
 FEATURES_IN_A_PASS = 8  # more grouping sets than this at once are slower

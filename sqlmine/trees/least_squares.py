@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sqlmine.trees.transfer import Floats
+from sqlmine.engine.arrays import Floats
 
 COLLINEAR = 1e-11  # the share of a term's variance that the earlier terms must leave unexplained
 

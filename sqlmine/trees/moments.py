@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from sqlmine.engine.arrays import Floats
 from sqlmine.engine.values import Sql
 from sqlmine.errors import LimitError
 from sqlmine.sources.features import Feature
 from sqlmine.trees.examples import Examples
-from sqlmine.trees.transfer import Floats
 
 MOST_TERMS = 2_000
 MOST_NUMBERS = 500

@@ -9,16 +9,16 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from sqlmine.engine.duckdb.engine import DuckDB
+from sqlmine.engine.arrays import Flags, Floats
+from sqlmine.engine.constants import by_column, lookup
 from sqlmine.engine.values import Literal, Sql, Table
 from sqlmine.trees.cases import case
 from sqlmine.trees.coding import Coded
 from sqlmine.trees.examples import Examples
-from sqlmine.trees.transfer import Flags, Floats, lookup
 
 MOST_TESTS_IN_A_CASE = 150
 CODES_PER_TEST = 3
-TESTS_PER_LOOKUP = 4  # what looking a code up in a list costs, on DuckDB
+TESTS_PER_LOOKUP = 4  # what looking a code up in a list costs, where that is fast
 MOST_FEATURES_TO_ROUTE_AFRESH = 16  # more are counted in several passes, which share the routed rows
 
 
@@ -105,7 +105,7 @@ class Router:
     def _by_case(self, nodes: Sequence[Bud]) -> Sql:
         tested = [self._coded[feature] for feature in self._tested]
         is_bushy = self._tests >= TESTS_PER_LOOKUP * len(tested) * -(-len(nodes) // 64) > 0
-        if isinstance(self._run.engine, DuckDB) and is_bushy and all(one.codes < 256 for one in tested):
+        if self._run.dialect.has_fast_list_lookups and is_bushy and all(one.codes < 256 for one in tested):
             return self._by_boxes(nodes)
         route = self._route(self._root, {bud: number for number, bud in enumerate(nodes)})
         return self._run.view("trees/growth/at_nodes", coded=self._table, route=Sql(route))
@@ -145,11 +145,19 @@ class Router:
                 missing = self._coded[bud.feature].missing
                 edge = bud.cut[0] if bud.cut else missing
                 splits.append((node, bud.feature, code(missing), code(edge), children[bud.missing or 0], *children))
-        columns = {"node": int, "feature": int, "missing": code, "edge": code}
+        columns = {
+            "node": int,
+            "feature": int,
+            "missing": code,
+            "edge": code,
+            "if_missing": int,
+            "if_low": int,
+            "if_high": int,
+        }
         branch_columns = {"node": int, "code": code, "child": int}
         lookups = {
-            "splits": lookup(run, "splits", columns | dict.fromkeys(("if_missing", "if_low", "if_high"), int), splits),
-            "branches": lookup(run, "branches", branch_columns, branches) if branches else None,
+            "splits": lookup(run, "splits", by_column(columns, splits)),
+            "branches": lookup(run, "branches", by_column(branch_columns, branches)) if branches else None,
         }
         stored = run.store(
             "trees/growth/stepped",

@@ -6,10 +6,10 @@ from functools import cache
 
 import numpy as np
 
+from sqlmine.engine.arrays import Flags, Floats, Integers
 from sqlmine.trees.coding import Coded
 from sqlmine.trees.criteria import TINY, Classes, Criterion, evidence
 from sqlmine.trees.histograms import Cells
-from sqlmine.trees.transfer import Flags, Floats, Integers
 
 TIE = 1e-10  # gains closer than this share of the impurity are equal, since engines round sums differently
 MOST_VALUES_FOR_EVERY_SUBSET = 12

@@ -8,8 +8,8 @@ from typing import Any
 
 import numpy as np
 
+from sqlmine.checks import check_choice
 from sqlmine.engine.database import Database
-from sqlmine.errors import InputError
 from sqlmine.results.models import FilePath
 from sqlmine.results.result import noting_options
 from sqlmine.sources.rows import ColumnNames
@@ -70,10 +70,9 @@ def grow_tree(
 ) -> Tree:
     """A tree that predicts `target`, with a row for each leaf."""
     criterion = criterion and criterion.lower().replace("_", "-")
-    if criterion not in (None, *CRITERIA):
-        raise InputError(f"--criterion takes one of {', '.join(CRITERIA)}; not {criterion!r}.")
-    if splits not in ("binary", "multiway"):
-        raise InputError(f"--splits takes binary or multiway; not {splits!r}.")
+    if criterion is not None:
+        check_choice(criterion, CRITERIA, "--criterion")
+    check_choice(splits, ("binary", "multiway"), "--splits")
     limits = Limits(max_depth, min_leaf, min_gain, prune)
     with start_training(
         Source(db, source, where=where, **file_options),

@@ -1,0 +1,22 @@
+"""Summaries on their way from an engine into NumPy."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sqlmine.engine.duckdb.engine import DuckDB
+from sqlmine.engine.run import Run
+
+Floats = NDArray[np.float64]
+Integers = NDArray[np.int64]
+Flags = NDArray[np.bool_]
+
+
+def fetch_columns(run: Run, template: str, /, **context: object) -> list[NDArray[Any]]:
+    """The columns of a SELECT that gives at least one row, of numbers that are never NULL."""
+    select = run.render(template, context)
+    if isinstance(run.engine, DuckDB):  # Arrow's own to_numpy would import pandas
+        columns = run.engine.fetch_arrow(select).columns
+        return [np.concatenate([np.from_dlpack(chunk) for chunk in column.chunks]) for column in columns]
+    return [np.array(column) for column in zip(*run.engine.fetch(select), strict=True)]
