@@ -8,10 +8,10 @@ from sqlmine.checks import check_choice
 from sqlmine.engine.spellings.bits import BitSpellings
 from sqlmine.engine.spellings.keys import KeySpellings
 from sqlmine.engine.spellings.lists import ListSpellings
-from sqlmine.engine.spellings.models import ModelSpellings
+from sqlmine.engine.spellings.rows import RowSpellings
 from sqlmine.engine.spellings.streams import StreamSpellings
-from sqlmine.engine.spellings.tables import TableSpellings
 from sqlmine.engine.spellings.text import TextSpellings
+from sqlmine.engine.spellings.times import TimeSpellings
 from sqlmine.engine.spellings.vectors import VectorSpellings
 from sqlmine.engine.values import Kind, Literal, Name, Sql
 from sqlmine.errors import InputError
@@ -21,10 +21,10 @@ class Dialect(
     BitSpellings,
     KeySpellings,
     ListSpellings,
-    ModelSpellings,
+    RowSpellings,
     StreamSpellings,
-    TableSpellings,
     TextSpellings,
+    TimeSpellings,
     VectorSpellings,
 ):
     """Quoting, types and capabilities. `name` picks the engine's pattern from each spelling."""

@@ -46,11 +46,5 @@ class KeySpellings:
     quotient = Spelling(duckdb="({0}) // {1}", postgresql="({0}) / {1}", spark="({0}) DIV {1}")
     # (number, bound): a key below the bound. DuckDB counts in an array only if an unsigned % shows the range.
     cell = Spelling("({0})", duckdb="({0}) % CAST({1} AS UINTEGER)")
-    # (): ends a subquery whose columns are costly, which PostgreSQL would otherwise work out at each use
-    computed_once = Spelling("", postgresql="OFFSET 0")
-    # (): all rows numbered apart, in any order, and from 0 without gaps within a partition of the work
-    place_anyhow = Spelling("row_number() OVER () - 1", spark="monotonically_increasing_id()")
-    # (keys): the rows of each key numbered from 1, in any order
-    place_within = Spelling(
-        "row_number() OVER (PARTITION BY {0})", spark="row_number() OVER (PARTITION BY {0} ORDER BY {0})"
-    )
+    # (number up to 255): in the least room
+    as_byte = Spelling("CAST({0} AS SMALLINT)", duckdb="CAST({0} AS UTINYINT)")

@@ -2,6 +2,10 @@ from sqlmine.engine.spellings.spelling import Spelling
 
 
 class ListSpellings:
+    # (values): as a list
+    list_of = Spelling(duckdb="[{0}]", postgresql="ARRAY[{0}]", spark="array({0})")
+    # (value): aggregate into a list, in any order
+    gather_all = Spelling("array_agg({0})", spark="collect_list({0})")
     # (value): aggregate into a sorted list, which `without_repeats` finishes
     gather_set = Spelling(
         duckdb="list_sort(list({0}))",
@@ -41,6 +45,12 @@ class ListSpellings:
     )
     # (list)
     length = Spelling("cardinality({0})", duckdb="len({0})")
+    # (list)
+    least_element = Spelling(
+        duckdb="list_min({0})", postgresql="(SELECT min(x) FROM unnest({0}) AS x)", spark="array_min({0})"
+    )
+    # (list, value): where it first is, from 1
+    place_of = Spelling("CAST(array_position({0}, {1}) AS INTEGER)")
     # (list): in a SELECT list, a row per element
     unnest = Spelling("unnest({0})", spark="explode({0})")
     # (list, name, place's name): in a SELECT list, a row per element with its place
@@ -56,4 +66,11 @@ class ListSpellings:
         duckdb="list_filter({0}, lambda x: x <= {1})",
         postgresql="{0}[:width_bucket(CAST({1} AS INTEGER), {0})]",  # a binary search, as the list is sorted
         spark="filter({0}, x -> x <= {1})",
+    )
+    # (values, the numbers from 0, name, number's name): in a SELECT list, a row per value with its number.
+    # Unlike unnest_placed of a list_of, it spells each value once.
+    unnest_numbered = Spelling(
+        duckdb="unnest([{0}]) AS {2}, unnest([{1}]) AS {3}",
+        postgresql="unnest(ARRAY[{0}]) AS {2}, unnest(ARRAY[{1}]) AS {3}",
+        spark="posexplode(array({0})) AS ({3}, {2})",
     )

@@ -26,16 +26,6 @@ class VectorSpellings:
             "aggregate(zip_with({0}, centre, (x, c) -> coalesce((x - c) * (x - c), 0D)), 0D, (a, b) -> a + b))"
         ),
     )
-    # (list)
-    least_element = Spelling(
-        duckdb="list_min({0})", postgresql="(SELECT min(x) FROM unnest({0}) AS x)", spark="array_min({0})"
-    )
-    # (list, value): where it first is, from 1
-    place_of = Spelling("CAST(array_position({0}, {1}) AS INTEGER)")
-    # (alias of a relation): its row as one value, whatever its columns
-    whole_row = Spelling("{0}", spark="struct({0}.*)")
-    # (value from whole_row): in a SELECT list, those columns again
-    row_fields = Spelling("{0}.*", postgresql="({0}).*")
 
     @property
     def has_vector_distance(self) -> bool:
