@@ -1,2 +1,2 @@
--- One row per row of the source.
+-- One row per row of the relation.
 SELECT * FROM {{ relation }} AS source

@@ -1,11 +1,8 @@
 """Options that several commands share. Each flag is the keyword of the same name in Python."""
 
-from collections.abc import Callable
 from typing import Any
 
 import click
-
-Decorator = Callable[[Any], Any]
 
 
 class OptionGroup:

@@ -6,10 +6,11 @@ import msgspec
 import numpy as np
 
 from sqlmine.clustering.linkage import Merge, cut
-from sqlmine.clustering.points import Floats, Labels, Points, Summary
+from sqlmine.clustering.points import Labels, Points, Summary
 from sqlmine.clustering.projection import principal_axes
 from sqlmine.clustering.quality import davies_bouldin, for_silhouette, silhouettes
 from sqlmine.clustering.search import search
+from sqlmine.engine.arrays import Floats
 
 TRIAL_POINTS = 5000
 CLOUD_POINTS = 1500

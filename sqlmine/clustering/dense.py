@@ -9,8 +9,9 @@ import numpy as np
 
 from sqlmine.clustering.dense_steps import MOST_COLUMNS, Coordinates, encoded, nested
 from sqlmine.clustering.encoding import Encoding, Layout
-from sqlmine.clustering.points import Floats, Points, Summary, steadied
+from sqlmine.clustering.points import Points, Summary, steadied
 from sqlmine.clustering.space import Drawn, Emphasis, Space, check_magnitude, sample_size
+from sqlmine.engine.arrays import Floats
 from sqlmine.engine.run import Run
 from sqlmine.engine.values import Sql
 from sqlmine.errors import InputError

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from sqlmine.clustering.encoding import Encoding
-from sqlmine.clustering.points import Floats
+from sqlmine.engine.arrays import Floats
 from sqlmine.engine.dialect import Dialect
 from sqlmine.engine.templates import render, subquery
 from sqlmine.engine.values import Literal, Sql

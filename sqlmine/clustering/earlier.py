@@ -9,9 +9,10 @@ import numpy as np
 
 from sqlmine.clustering.encoding import Encoding, Layout
 from sqlmine.clustering.model import ClusterModel
-from sqlmine.clustering.points import Floats, Points, unit_length
+from sqlmine.clustering.points import Points, unit_length
 from sqlmine.clustering.profiles import EPOCH
 from sqlmine.clustering.space import LARGEST_VALUE
+from sqlmine.engine.arrays import Floats
 from sqlmine.engine.database import Database
 from sqlmine.errors import InputError
 from sqlmine.results.models import Holds, load_model

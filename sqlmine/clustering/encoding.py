@@ -5,7 +5,8 @@ from enum import StrEnum
 import msgspec
 import numpy as np
 
-from sqlmine.clustering.points import Floats, Matrix
+from sqlmine.clustering.points import Matrix
+from sqlmine.engine.arrays import Floats
 from sqlmine.results.models import Input
 
 NO_WORDS = "(no words)"  # dimension 0 of documents

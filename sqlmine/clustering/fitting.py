@@ -14,11 +14,12 @@ from sqlmine.clustering.linkage import cut
 from sqlmine.clustering.lloyd import converge, too_few_points
 from sqlmine.clustering.model import ClusterModel, Round
 from sqlmine.clustering.plan import MOST_CLUSTERS, Plan
-from sqlmine.clustering.points import Floats, Points, Summary
+from sqlmine.clustering.points import Points, Summary
 from sqlmine.clustering.profiles import profile
 from sqlmine.clustering.quality import for_silhouette, judge
 from sqlmine.clustering.search import search, usual_restarts
 from sqlmine.clustering.space import Space
+from sqlmine.engine.arrays import Floats
 from sqlmine.errors import InputError, LimitError
 
 progress = logging.getLogger("sqlmine.progress")

@@ -8,8 +8,9 @@ from typing import NamedTuple
 import numpy as np
 
 from sqlmine.clustering.lloyd import converge
-from sqlmine.clustering.points import Floats, Labels, Points
+from sqlmine.clustering.points import Labels, Points
 from sqlmine.clustering.search import MOST_ROUNDS, seed_centres
+from sqlmine.engine.arrays import Floats
 from sqlmine.errors import InputError
 
 LINKAGES = ("ward", "average", "complete", "single")

@@ -6,7 +6,8 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from sqlmine.clustering.points import Floats, Points, Summary, unit_length
+from sqlmine.clustering.points import Points, Summary, unit_length
+from sqlmine.engine.arrays import Floats
 from sqlmine.errors import InputError
 
 MOST_REPAIRS = 10

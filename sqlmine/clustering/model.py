@@ -11,9 +11,10 @@ from sqlmine.clustering.choosing import Choice
 from sqlmine.clustering.encoding import Encoding, Layout, Vector, to_matrix
 from sqlmine.clustering.hierarchy import Hierarchy
 from sqlmine.clustering.lloyd import Stop
-from sqlmine.clustering.points import Floats, as_dense
+from sqlmine.clustering.points import as_dense
 from sqlmine.clustering.profiles import Contrasts, Profile
 from sqlmine.clustering.quality import Quality
+from sqlmine.engine.arrays import Floats
 from sqlmine.engine.dialect import Dialect
 from sqlmine.engine.run import Run
 from sqlmine.engine.values import Column, Sql

@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
+from sqlmine.engine.arrays import Floats
+
 Labels = NDArray[np.intp]
 Matrix = Any  # a NumPy array, or a SciPy CSR array
 

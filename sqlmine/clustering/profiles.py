@@ -6,8 +6,9 @@ import msgspec
 import numpy as np
 
 from sqlmine.clustering.encoding import Encoding, Layout
-from sqlmine.clustering.points import Floats, Labels, Summary
+from sqlmine.clustering.points import Labels, Summary
 from sqlmine.clustering.quality import centre_gaps
+from sqlmine.engine.arrays import Floats
 from sqlmine.engine.values import Kind
 from sqlmine.results.models import Holds
 

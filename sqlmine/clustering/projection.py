@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from sqlmine.clustering.points import Floats, Points
+from sqlmine.clustering.points import Points
+from sqlmine.engine.arrays import Floats
 
 SPARE_DIRECTIONS = 10
 SHARPENINGS = 3

@@ -3,7 +3,8 @@
 import msgspec
 import numpy as np
 
-from sqlmine.clustering.points import Floats, Labels, Points, Summary
+from sqlmine.clustering.points import Labels, Points, Summary
+from sqlmine.engine.arrays import Floats
 
 EXACT_SILHOUETTE = 5000  # distinct points
 SILHOUETTE_SAMPLE = 2000

@@ -12,11 +12,11 @@ from sqlmine.clustering.dense_steps import MOST_COLUMNS
 from sqlmine.clustering.encoding import Layout
 from sqlmine.clustering.space import Space
 from sqlmine.engine.run import Run
-from sqlmine.engine.values import Kind, Sql, Table
+from sqlmine.engine.values import Kind, Sql
 from sqlmine.errors import InputError
 from sqlmine.results.models import Holds, Input
 from sqlmine.sources.features import FEWEST_ROWS_FOR_AN_ID, Feature, choose_features, find_identifiers, read_features
-from sqlmine.sources.rows import ColumnNames, Rows
+from sqlmine.sources.rows import ColumnNames, Rows, count_rows
 
 log = logging.getLogger("sqlmine")
 
@@ -73,7 +73,7 @@ class Shape:
             raise InputError(f"No column of {rows.origin.title} is left to cluster by. Check --features and --ignore.")
         categories = rows.columns_named(self.categories, "--categories") if self.categories else []
         relation, features, _ = read_features(rows, columns, categories=categories)
-        size = _count(rows.run, relation)
+        size = count_rows(rows.run, relation)
         if not self.features:
             features = _without_identifiers(rows.run, relation, size, features)
         space = partial(DenseSpace, rows.run, relation, size, features, scale=self.scale is not False)
@@ -87,7 +87,7 @@ class Shape:
         if len(set(columns.values())) < len(columns):
             raise InputError("--row, --feature and --value must name different columns.")
         lines, read = rows.read(columns)
-        size = _count(rows.run, lines)
+        size = count_rows(rows.run, lines)
         if self.value and size and not read[2].kind.is_number:
             raise InputError(
                 f'--value needs numbers, and "{self.value}" holds {read[2].kind.value}. Cast it in a SELECT.'
@@ -103,7 +103,7 @@ class Shape:
 
         column = rows.column(text, "--text")
         texts, (read,) = rows.read({"the_text": column}, verbatim=["the_text"])
-        size = _count(rows.run, texts)
+        size = count_rows(rows.run, texts)
         if size and read.kind is not Kind.TEXT:
             raise InputError(f'--text needs text, and "{column.name}" holds {read.kind.value}. Name another column.')
         max_words = self.max_words or USUAL_WORDS
@@ -113,10 +113,6 @@ class Shape:
             size,
             partial(SparseSpace.of_texts, rows.run, texts, size, read, column.name, max_words=max_words),
         )
-
-
-def _count(run: Run, rows: Sql) -> int:
-    return rows.rows if isinstance(rows, Table) else int(run.fetch_one("clustering/count", rows=rows)[0])
 
 
 def _without_identifiers(run: Run, rows: Sql, size: int, features: Sequence[Feature]) -> list[Feature]:

@@ -6,8 +6,9 @@ from contextlib import suppress
 import numpy as np
 
 from sqlmine.clustering.lloyd import Fit, converge
-from sqlmine.clustering.points import Floats, Points, unit_length
+from sqlmine.clustering.points import Points, unit_length
 from sqlmine.clustering.projection import principal_axes
+from sqlmine.engine.arrays import Floats
 from sqlmine.errors import InputError
 
 CORE_POINTS = 4000  # restarts work on about this many

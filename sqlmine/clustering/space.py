@@ -8,7 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from sqlmine.clustering.encoding import Encoding
-from sqlmine.clustering.points import Floats, Points, Summary, steadied
+from sqlmine.clustering.points import Points, Summary, steadied
+from sqlmine.engine.arrays import Floats
 from sqlmine.engine.run import Run
 from sqlmine.engine.store import Row
 from sqlmine.errors import InputError, LimitError

@@ -8,9 +8,10 @@ from scipy.sparse import csr_array
 
 from sqlmine.clustering import sparse_steps
 from sqlmine.clustering.encoding import NO_WORDS, Encoding, Layout
-from sqlmine.clustering.points import Floats, Matrix, Points, Summary, steadied
+from sqlmine.clustering.points import Matrix, Points, Summary, steadied
 from sqlmine.clustering.space import Drawn, Emphasis, Space, check_magnitude, sample_size
 from sqlmine.clustering.sparse_steps import Cells
+from sqlmine.engine.arrays import Floats
 from sqlmine.engine.run import Run
 from sqlmine.engine.store import Row
 from sqlmine.engine.values import Column, Sql, Table

@@ -9,12 +9,12 @@ from sqlmine.engine.values import Column, Kind, Sql
 from sqlmine.profile.findings import Advice, ColumnSummary, Finding, flag, number_text, share
 from sqlmine.profile.numbers import STEPS, Bucket, judge_numbers, words_of
 from sqlmine.profile.texts import count_texts, judge_texts
+from sqlmine.sources.features import FEWEST_ROWS_FOR_AN_ID
 from sqlmine.sources.text.shapes import Seen
 
 COLUMNS_A_SCAN = 500  # PostgreSQL returns at most 1,664 values a row
 SLICE_VALUES = 100_000
 MOST_LISTED = 200_000  # different values of a column of text
-FEWEST_ROWS_FOR_AN_ID = 20
 _ID_WORDS = {"id", "key", "no", "number", "code", "zip", "postcode", "sku", "uuid", "index"}
 
 

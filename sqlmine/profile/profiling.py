@@ -15,7 +15,7 @@ from sqlmine.results.result import Result, noting_options
 from sqlmine.sources.baskets import Baskets, is_basket_per_line, lines_of
 from sqlmine.sources.layouts.choice import Wanted
 from sqlmine.sources.options import folded
-from sqlmine.sources.rows import ColumnNames, Rows, counted
+from sqlmine.sources.rows import ColumnNames, Rows, count_rows, counted
 from sqlmine.sources.text.rows import TextRows
 
 FAILED = "failed check"
@@ -77,7 +77,7 @@ def profile_data(
         picked |= {f"check_{place}": Sql(f"({condition}\n)") for place, condition in enumerate(conditions)}
         read = rows.read(picked, [aliases[name] for name in keys], quietly=has_baskets)
         columns = dict(zip(aliases, read.columns, strict=False))
-        count = int(run.fetch_one("sources/count", relation=Sql(f"{read.sql} AS source"))[0])
+        count = count_rows(run, read.sql)
 
         typings = rows.typings if isinstance(rows, TextRows) and not rows.where else {}
         marks = {name: typing.marks for name, typing in typings.items() if typing.marks and name not in keys}

@@ -5,9 +5,9 @@ import logging
 import numpy as np
 
 from sqlmine.clustering.encoding import Layout
-from sqlmine.clustering.points import Floats
 from sqlmine.clustering.search import search
 from sqlmine.clustering.sparse import SparseSpace
+from sqlmine.engine.arrays import Floats
 from sqlmine.engine.constants import constants
 from sqlmine.engine.values import Kind, Sql, Table
 from sqlmine.recommend.ranking import Audience, from_lists

@@ -9,7 +9,7 @@ from sqlmine.engine.values import Column, Kind, Sql, Table
 from sqlmine.errors import InputError
 from sqlmine.results.models import Holds
 from sqlmine.sources.features import feature_value
-from sqlmine.sources.rows import Rows, counted
+from sqlmine.sources.rows import Rows, count_rows, counted
 
 POINTS = 10_000  # the rating scale, in whole numbers
 UNIT = 100  # the weight of an item bought once
@@ -103,7 +103,7 @@ def _events(rows: Rows, columns: dict[str, Column], holdout: Holdout | None) -> 
         picked["is_held"] = Sql(f"CASE WHEN (\n{holdout.condition}\n) THEN 1 ELSE 0 END")
     relation = rows.read(picked, verbatim=["user_id", "item", "basket"], quietly=True)
     read = {column.name: column for column in relation.columns}
-    (count,) = run.fetch_one("sources/count", relation=Sql(f"{relation.sql} AS source"))
+    count = count_rows(run, relation.sql)
     numbers: dict[str, Sql | None] = {"rating": None, "moment": None}
     for name, flag in (("rating", "--rating"), ("moment", "--time")):
         if column := read.get(name):

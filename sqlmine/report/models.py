@@ -8,7 +8,7 @@ from sqlmine.report.terminal import print_rows
 from sqlmine.report.text import printable
 from sqlmine.trees.evaluation import Evaluation, Measures
 from sqlmine.trees.fitted import Fitted
-from sqlmine.trees.regression_model import RegressionModel
+from sqlmine.trees.regression_model import TERM_COLUMNS, RegressionModel
 from sqlmine.trees.target import text_of
 from sqlmine.trees.tree_model import TreeModel
 from sqlmine.trees.tree_text import as_text
@@ -23,7 +23,7 @@ def print_fitted(fitted: Fitted[Any]) -> None:
     if isinstance(model, TreeModel):
         _print_tree(model)
     elif isinstance(model, RegressionModel):
-        print_rows(fitted.head(SHOWN_LINES), fitted.headline)
+        print_rows(fitted.head(SHOWN_LINES), TERM_COLUMNS)
         if len(fitted) > SHOWN_LINES:
             print(f"The first {SHOWN_LINES} of {len(fitted):,} terms. Keep them all with --out FILE or --into TABLE.")
         if model.r_squared is not None:

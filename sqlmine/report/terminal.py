@@ -18,8 +18,7 @@ KEEP_THEM = "Keep them all with --out FILE or --into TABLE."
 
 def print_result(result: Result) -> None:
     rows = result.head(SHOWN_ROWS)
-    columns = [name for name in result.columns if not result.headline or name in result.headline]
-    print_rows(rows, columns)
+    print_rows(rows, result.columns)
     if len(rows) < len(result):
         print(f"The first {len(rows)} of {len(result):,} {result.noun}. {KEEP_THEM}")
     else:

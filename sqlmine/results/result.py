@@ -30,7 +30,6 @@ class Result:
     """Rows that stay in the engine until they are asked for. They last until the database is closed."""
 
     noun = "rows"
-    headline: Sequence[str] = ()  # the columns worth showing in a terminal; all, if empty
 
     def __init__(
         self, db: Database, run: Run, table: Table, *, order: Sequence[Sql], origin: Origin, source_rows: int

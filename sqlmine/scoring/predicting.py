@@ -50,7 +50,7 @@ def predict(
             read = dict(zip(needed.values(), relation.columns[len(kept) :], strict=True))
             checked, inputs = _checked(run, relation.sql, relation.columns, read, rows.origin.title)
             scored = fitted.score(run, checked, relation.columns[: len(kept)], inputs)
-            table = run.finish("scoring/predictions", scored=scored.rows)
+            table = run.finish("sources/all", relation=scored.rows)
         origin = rows.origin
         if isinstance(model, str | os.PathLike):
             origin = replace(origin, files=(*origin.files, Path(model).expanduser()))

@@ -14,7 +14,7 @@ from sqlmine.sources.baskets import is_basket_per_line
 from sqlmine.sources.files import data_files
 from sqlmine.sources.ledger import Ledger
 from sqlmine.sources.options import Expected, folded
-from sqlmine.sources.rows import Rows, counted
+from sqlmine.sources.rows import Rows, count_rows, counted
 from sqlmine.sources.source import Source
 from sqlmine.sources.text.rows import TextRows
 
@@ -80,7 +80,7 @@ def _create(db: Database, rows: Rows, name: Name, existing: Stored | None, ledge
         rows.pour(columns, verbatim, publish)
         stored = db.home.find(name)
         assert stored
-        count = int(rows.run.fetch_one("sources/count", relation=stored.name)[0])
+        count = count_rows(rows.run, stored.name)
         rows.say_what_was_read(count)
         return count
     table = rows.run.store("sources/all", "loaded", relation=rows.read(columns, verbatim).sql)

@@ -118,7 +118,7 @@ class Rows:
             logging.INFO if self._rows_read is None else logging.WARNING
         ):
             if self._rows_read is None:
-                self._rows_read = self.run.fetch_one("sources/count", relation=Sql(f"{sql} AS source"))[0]
+                self._rows_read = count_rows(self.run, sql)
             self.say_what_was_read(self._rows_read)
         return Relation(sql, self.run.describe(sql))
 
@@ -192,6 +192,13 @@ class Rows:
         except InputError as error:
             raise InputError(f"Cannot apply the condition to {self.origin.title}: {error}") from None
         return select
+
+
+def count_rows(run: Run, rows: Sql) -> int:
+    """How many rows a table or subquery has."""
+    if isinstance(rows, Table):
+        return rows.rows
+    return int(run.fetch_one("sources/count", relation=Sql(f"{rows} AS source"))[0])
 
 
 def flag_value(name: str) -> str:

@@ -81,7 +81,7 @@ class Fitted(Result, Generic[M]):
 
     def __init__(self, training: Training, fit: Fit[M], evaluation: Evaluation, parts: Parts) -> None:
         examples, run = training.examples, training.examples.run
-        table = run.finish("trees/result", rows=lookup(run, "parts", by_column(parts.columns, parts.rows)))
+        table = run.finish("sources/all", relation=lookup(run, "parts", by_column(parts.columns, parts.rows)))
         order = [Sql(parts.order)]
         super().__init__(
             training.source.db, run, table, order=order, origin=training.origin, source_rows=examples.count

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from sqlmine.engine.values import Sql, Table
 from sqlmine.errors import InputError
+from sqlmine.sources.rows import count_rows
 from sqlmine.trees.examples import Examples
 
 log = logging.getLogger("sqlmine")
@@ -72,7 +73,7 @@ class Draw:
         drawn = (self if is_same else Draw(examples, holdout.trial_rows)).table
         context = {"drawn": drawn, "seed": holdout.seed, "tickets": TICKETS, "held": int(holdout.share * TICKETS)}
         trained, held = (run.view("trees/examples/parted", **context, is_held=side) for side in (False, True))
-        (count,) = run.fetch_one("trees/examples/count", rows=held)
+        count = count_rows(run, held)
         if not 0 < count < drawn.rows:
             log.warning("There are too few rows to hold any out, so the model is measured on its own rows.")
             return None

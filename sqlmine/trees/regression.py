@@ -20,14 +20,13 @@ from sqlmine.trees.fitted import Fit, Fitted, Parts, start_training
 from sqlmine.trees.holdout import HOLDOUT, Holdout
 from sqlmine.trees.least_squares import Solution, solve
 from sqlmine.trees.moments import Moments, sum_products
-from sqlmine.trees.regression_model import Levels, RegressionModel, Slope, level_name, term_name, unit_of
+from sqlmine.trees.regression_model import TERM_COLUMNS, Levels, RegressionModel, Slope, level_name, term_name, unit_of
 
 log = logging.getLogger("sqlmine")
 
 
 class Regression(Fitted[RegressionModel]):
     noun = "terms"
-    headline = ("term", "coefficient", "std_error", "t_value", "p_value", "low_95", "high_95")
 
 
 @noting_options
@@ -158,4 +157,4 @@ class Formula:
             ]
             is_left_out = place - 1 in solution.follows
             rows.append((place, name, *(None if is_left_out or math.isnan(n) else n for n in numbers)))
-        return Parts({"line": int, "term": str} | dict.fromkeys(Regression.headline[1:], float), rows, "line")
+        return Parts({"line": int, "term": str} | dict.fromkeys(TERM_COLUMNS[1:], float), rows, "line")

@@ -15,6 +15,8 @@ from sqlmine.trees.cases import case
 from sqlmine.trees.comparing import as_trained
 from sqlmine.trees.thresholds import DAY
 
+TERM_COLUMNS = ("term", "coefficient", "std_error", "t_value", "p_value", "low_95", "high_95")
+
 
 class Slope(msgspec.Struct):
     feature: Input

@@ -15,7 +15,7 @@ from sqlmine.engine.values import Column, Kind, Literal, Name, Sql, Table
 from sqlmine.errors import InputError, SqlmineError
 from sqlmine.results.origin import Origin
 from sqlmine.sources.options import FileOptions
-from sqlmine.sources.rows import Rows, select_columns
+from sqlmine.sources.rows import Rows, count_rows, select_columns
 from sqlmine.sources.text.records import BLANK
 from sqlmine.sources.text.shapes import MISSING_MARKS, Form, Seen, Shapes, Typing, type_columns
 from sqlmine.sources.text.table import TextTable
@@ -89,7 +89,7 @@ class TextRows(Rows):
 
     def _count_all(self) -> int | None:
         relation = self._cleaned(self._last_needed)  # already read once, so it needs no mending
-        return int(self.run.fetch_one("sources/count", relation=Sql(f"{relation} AS source"))[0])
+        return count_rows(self.run, relation)
 
     def _fetch(self, columns: Mapping[str, Column | Sql], verbatim: Sequence[str]) -> Table:
         return self.pour(

@@ -1,3 +1,0 @@
--- One row per row that was scored.
-SELECT *
-FROM {{ scored }} AS scored

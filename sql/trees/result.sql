@@ -1,3 +1,0 @@
--- One row per part of the model.
-SELECT *
-FROM {{ rows }} AS parts
