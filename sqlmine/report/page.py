@@ -19,10 +19,10 @@ if TYPE_CHECKING:
 
 # By the name of a result's class, so that a page loads only its own algorithm.
 PAGES = {
-    "Rules": "associations.rules_page",
-    "Itemsets": "associations.itemsets_page",
-    "Changes": "associations.changes_page",
-    "Explanation": "associations.explanation_page",
+    "Rules": "rules.rules_page",
+    "Itemsets": "itemsets.itemsets_page",
+    "Changes": "changes.changes_page",
+    "Explanation": "explanation.explanation_page",
     "Fitted": "models.model_page",
     "Clusters": "clusters.clusters_page",
     "Profile": "profile.profile_page",
