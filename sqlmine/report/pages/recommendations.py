@@ -1,8 +1,8 @@
 """Pages for recommendations, and for how well they do."""
 
 from sqlmine.engine.templates import render
+from sqlmine.recommend.answers import Recommendations
 from sqlmine.recommend.evaluation import verdicts
-from sqlmine.recommend.recommending import Recommendations
 from sqlmine.report.pages.charts import bars
 from sqlmine.report.pages.parts import Page, Section, listing, plain_page
 
