@@ -80,7 +80,7 @@ def _create(db: Database, rows: Rows, name: Name, existing: Stored | None, ledge
         rows.pour(columns, verbatim, publish)
         stored = db.home.find(name)
         assert stored
-        count = count_rows(rows.run, stored.name)
+        count = count_rows(rows.run, rows.run.dialect.quote_name(stored.name))
         rows.say_what_was_read(count)
         return count
     table = rows.run.store("sources/all", "loaded", relation=rows.read(columns, verbatim).sql)
