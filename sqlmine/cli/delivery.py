@@ -28,7 +28,7 @@ def connected(values: dict[str, Any]) -> Iterator[Database]:
         yield db
 
 
-def deliver(values: dict[str, Any], work: Callable[..., R], show: Callable[[R], None] | None = None) -> None:
+def deliver(values: dict[str, Any], work: Callable[..., R], show: Callable[[R], None] | None = None) -> R:
     """Call `work(db, **keywords)` with the options that are not about connecting or delivering."""
     with connected(values) as db:
         wanted = options.output.take(values)
@@ -54,6 +54,7 @@ def deliver(values: dict[str, Any], work: Callable[..., R], show: Callable[[R], 
             from sqlmine.report.terminal import print_result
 
             (show or print_result)(result)
+    return result
 
 
 def deliver_from_baskets(
@@ -61,6 +62,11 @@ def deliver_from_baskets(
 ) -> None:
     reading = basket_reading.take(values)
     deliver(values, lambda db, **keywords: find(Baskets(db, source, **reading), **keywords), show)
+
+
+def check_apart(model: str | None, out: str | None) -> None:
+    if model and out and Path(model).expanduser().resolve() == Path(out).expanduser().resolve():
+        raise InputError(f"--model and --out both name the same file, {out}. Give each a file of its own.")
 
 
 def write_text(text: str, out: str | None, suffix: str) -> None:

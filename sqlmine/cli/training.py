@@ -2,11 +2,9 @@
 
 import logging
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 
-from sqlmine.cli.delivery import deliver
-from sqlmine.errors import InputError
+from sqlmine.cli.delivery import check_apart, deliver
 from sqlmine.trees.fitted import Fitted
 
 log = logging.getLogger("sqlmine")
@@ -16,8 +14,7 @@ def deliver_fitted(source: str, values: dict[str, Any], fit: Callable[..., Fitte
     from sqlmine.report.models import group_lines, print_fitted, verdict
 
     model, out = values["model"], values["out"]
-    if model and out and Path(model).expanduser().resolve() == Path(out).expanduser().resolve():
-        raise InputError(f"--model and --out both name {out}. Give each a file of its own.")
+    check_apart(model, out)
     is_printed = out is None and values["into"] is None
 
     def work(db: object, **keywords: Any) -> Fitted[Any]:

@@ -1,5 +1,4 @@
 import sys
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -48,14 +47,12 @@ clustering = OptionGroup(
 @click.argument("source")
 def cluster(source: str, model: str | None, rounds: bool | None, **values: Any) -> None:
     """Group rows, sparse vectors or documents that are alike."""
-    from sqlmine.cli.delivery import deliver
+    from sqlmine.cli.delivery import check_apart, deliver
     from sqlmine.clustering.clusters import find_clusters
     from sqlmine.report.clusters import print_clusters, rounds_text
     from sqlmine.results.models import check_model_path
 
-    if model and values["out"] and Path(model).expanduser().resolve() == Path(values["out"]).expanduser().resolve():
-        raise click.UsageError("--model and --out name the same file. Give each its own.")
-    found: list[Clusters] = []
+    check_apart(model, values["out"])
     stream = sys.stdout if values["out"] is None else sys.stderr
 
     def work(db: "Database", **keywords: Any) -> "Clusters":
@@ -66,9 +63,8 @@ def cluster(source: str, model: str | None, rounds: bool | None, **values: Any) 
             check_model_path(model, clusters.origin)
         if rounds and len(clusters):
             print(rounds_text(clusters), file=stream)
-        found.append(clusters)
         return clusters
 
-    deliver(values, work, print_clusters)
+    found = deliver(values, work, print_clusters)
     if model is not None:  # last, so that a refused table or file leaves the earlier model too
-        found[0].write(model)
+        found.write(model)

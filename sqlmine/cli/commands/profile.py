@@ -22,19 +22,12 @@ checking = OptionGroup(
 def profile(source: str, **values: Any) -> None:
     """Find the dirty data before mining it."""
     from sqlmine.cli.delivery import deliver
-    from sqlmine.engine.database import Database
     from sqlmine.profile.profiling import Profile, profile_data
-
-    made: list[Profile] = []
-
-    def work(db: Database, **keywords: Any) -> Profile:
-        made.append(profile_data(db, source, **keywords))
-        return made[0]
 
     def show(result: Profile) -> None:
         from sqlmine.report.profile import print_profile
 
         print_profile(result)
 
-    deliver(values, work, show)
-    made[0].check()  # only now, as the findings say what failed
+    profiled = deliver(values, lambda db, **keywords: profile_data(db, source, **keywords), show)
+    profiled.check()  # only now, as the findings say what failed
