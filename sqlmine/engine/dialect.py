@@ -4,13 +4,14 @@ import math
 from datetime import date, datetime
 from decimal import Decimal
 
+from sqlmine.checks import check_choice
 from sqlmine.engine.spellings.bits import BitSpellings
 from sqlmine.engine.spellings.keys import KeySpellings
 from sqlmine.engine.spellings.lists import ListSpellings
-from sqlmine.engine.spellings.models import ModelSpellings
+from sqlmine.engine.spellings.rows import RowSpellings
 from sqlmine.engine.spellings.streams import StreamSpellings
-from sqlmine.engine.spellings.tables import TableSpellings
 from sqlmine.engine.spellings.text import TextSpellings
+from sqlmine.engine.spellings.times import TimeSpellings
 from sqlmine.engine.spellings.vectors import VectorSpellings
 from sqlmine.engine.values import Kind, Literal, Name, Sql
 from sqlmine.errors import InputError
@@ -20,10 +21,10 @@ class Dialect(
     BitSpellings,
     KeySpellings,
     ListSpellings,
-    ModelSpellings,
+    RowSpellings,
     StreamSpellings,
-    TableSpellings,
     TextSpellings,
+    TimeSpellings,
     VectorSpellings,
 ):
     """Quoting, types and capabilities. `name` picks the engine's pattern from each spelling."""
@@ -42,6 +43,10 @@ class Dialect(
     words_per_bit_set = 16
     # Whether an aggregate over millions of small keys is fast enough to be worth running twice.
     has_counter_arrays = True
+    # Whether looking a number up in a constant list costs no more than a few comparisons.
+    has_fast_list_lookups = False
+    # Whether a table's rows have an order, which a step can be asked to keep.
+    has_row_order = False
 
     def quote_name(self, name: Name) -> Sql:
         mark = self.name_quote
@@ -103,6 +108,8 @@ class Dialect(
 class DuckDBDialect(Dialect):
     name = "duckdb"
     item_type = Sql("UINTEGER")
+    has_fast_list_lookups = True
+    has_row_order = True
 
 
 class PostgreSQLDialect(Dialect):
@@ -133,6 +140,5 @@ DIALECTS = {dialect.name: dialect for dialect in (DuckDBDialect(), PostgreSQLDia
 
 
 def dialect_named(name: str) -> Dialect:
-    if name not in DIALECTS:
-        raise InputError(f"--dialect takes one of {', '.join(DIALECTS)}; not {name!r}.")
+    check_choice(name, DIALECTS, "--dialect")
     return DIALECTS[name]
