@@ -2,7 +2,6 @@
 
 import glob
 import hashlib
-import itertools
 import logging
 import shutil
 import sys
@@ -21,17 +20,20 @@ from sqlmine.results.origin import Origin
 from sqlmine.sources.baskets import Baskets
 from sqlmine.sources.files import STANDARD_INPUT, data_files, find_files
 from sqlmine.sources.layouts.choice import Wanted
-from sqlmine.sources.options import folded
 from sqlmine.sources.rows import Rows
 from sqlmine.sources.source import Source
-from sqlmine.sources.text.decoding import suffix_of
-from sqlmine.sources.text.delimited import DelimitedRows
-from sqlmine.sources.text.head import MOST_TITLE_ROWS
-from sqlmine.sources.text.rows import TextRows
 from sqlmine.streams.batches import Feed, Take, read_batch, single_item
 from sqlmine.streams.plan import Plan
 from sqlmine.streams.state import Facts, FileMark, Framing
-from sqlmine.streams.text import BYTES_PER_ROW, can_be_cut, framing_of, header_of, options_for_one_column, parts_of, peek
+from sqlmine.streams.text import (
+    BYTES_PER_ROW,
+    can_be_cut,
+    framing_of,
+    header_of,
+    options_for_one_column,
+    parts_of,
+    peek,
+)
 
 log = logging.getLogger("sqlmine")
 

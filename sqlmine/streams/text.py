@@ -13,13 +13,13 @@ from collections.abc import Iterator
 from typing import Any, BinaryIO
 
 from sqlmine.errors import LimitError
-from sqlmine.sources.rows import Rows
-from sqlmine.sources.text.delimited import BasketLines, DelimitedRows
-from sqlmine.sources.text.rows import TextRows
 from sqlmine.sources.layouts.choice import Wanted
 from sqlmine.sources.options import folded
+from sqlmine.sources.rows import Rows
 from sqlmine.sources.text.decoding import suffix_of
+from sqlmine.sources.text.delimited import BasketLines, DelimitedRows
 from sqlmine.sources.text.head import MOST_TITLE_ROWS
+from sqlmine.sources.text.rows import TextRows
 from sqlmine.streams.state import Framing
 
 log = logging.getLogger("sqlmine")
