@@ -11,6 +11,7 @@ from sqlmine.sources.rows import counted
 
 BARS = 20
 SHOWN_FAMILIES = 5
+MOST_DROPPED = 0.01  # the share of a column's values that advice on spellings may leave out
 _STAND_IN_WORDS = (
     "n/a na n.a. #n/a <na> nan null (null) \\n none nil unknown unspecified missing undefined ? ?? ??? - -- --- "
     "-99 -999 -9999 1900-01-01 0000-00-00 9999-12-31 #div/0! #value! #ref!"
@@ -108,7 +109,8 @@ def _spellings(column: ColumnSummary, texts: Texts, advice: Advice) -> Iterator[
         detail = f"{counted(texts.family_count, 'value')} with spellings that differ only by case or spacing"
         name = advice.name(column.name)
         fix = f"as the source, a SELECT with lower(trim({name})) AS {name}"
-        if texts.family_count <= SHOWN_FAMILIES:
+        if texts.family_count <= SHOWN_FAMILIES and texts.odd_rows <= MOST_DROPPED * column.values:
             odd = ", ".join(advice.value(text) for family in texts.families for text in family[1:])
-            fix = f"{advice.where(f'{name} NOT IN ({odd})')}, or {fix}"
+            condition = f"{name} NOT IN ({odd})" + f" OR {name} IS NULL" * bool(column.missing)
+            fix = f"{fix}; or to leave out {counted(texts.odd_rows, 'row')}, {advice.where(condition)}"
         yield Finding(column.name, "spellings", texts.odd_rows, example, detail, fix)

@@ -18,6 +18,7 @@ from sqlmine.scoring.models import read_model
 from sqlmine.sources.features import holds_of
 from sqlmine.sources.rows import ColumnNames, Rows
 from sqlmine.sources.source import Source
+from sqlmine.sources.text.rows import TextRows
 
 log = logging.getLogger("sqlmine")
 
@@ -44,6 +45,8 @@ def predict(
         needed = {f"sqlmine_input_{number}": wanted for number, wanted in enumerate(fitted.inputs())}
         found = {alias: _find(rows, wanted) for alias, wanted in needed.items()}
         as_typed = [alias for alias, wanted in needed.items() if wanted.kind is Kind.TEXT]
+        if isinstance(rows, TextRows):
+            rows.keep_spelling(kept)
         # People expect a scored file to keep the order of its lines.
         with keeping_order(run.engine):
             relation = rows.read(kept | found, as_typed)
@@ -108,4 +111,6 @@ def _checked(
 def _fits(wanted: Input, column: Column) -> bool:
     if wanted.holds.is_ordered:
         return holds_of(column) is wanted.holds or (wanted.kind.is_time and column.kind.is_time)
+    if wanted.kind.is_number:
+        return column.kind.is_number
     return column.kind is wanted.kind or {column.kind, wanted.kind} == {Kind.TEXT, Kind.UUID}

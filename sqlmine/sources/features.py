@@ -11,6 +11,7 @@ from sqlmine.engine.values import Column, Kind, Name, Sql
 from sqlmine.errors import InputError
 from sqlmine.results.models import Holds, Input
 from sqlmine.sources.rows import ColumnNames, Rows
+from sqlmine.sources.text.rows import TextRows
 
 log = logging.getLogger("sqlmine")
 
@@ -79,7 +80,9 @@ def read_features(
 ) -> Features:
     """Read the columns as f0, f1, …, beside `others` under their keys. `categories` are so whatever their type."""
     aliased = {f"f{number}": column for number, column in enumerate(columns)}
-    as_typed = [alias for alias, column in aliased.items() if column in categories]
+    codes = {alias: column for alias, column in aliased.items() if column in categories and alias not in verbatim}
+    # Codes that are plain numbers are typed as load would type them, so that one model serves the file and its table.
+    as_typed = [a for a, c in codes.items() if not (isinstance(rows, TextRows) and rows.holds_plain_numbers(c))]
     relation = rows.read({**aliased, **(others or {})}, [*as_typed, *verbatim])
     read = {column.name: column for column in relation.columns}
     features = []
@@ -98,8 +101,10 @@ def feature_value(dialect: Dialect, column: Column, holds: Holds) -> Sql:
     """The column as a float (days or microseconds, for a time) or as text. NULL if it is blank or not finite."""
     value = dialect.quote_name(Name(column.name))
     if not holds.is_ordered:
-        text = dialect.exact_text(value)
-        return Sql(f"CASE WHEN {dialect.has_text(text)} THEN {text} END") if column.kind is Kind.TEXT else text
+        text = dialect.label(value, column.kind)
+        if column.kind not in (Kind.TEXT, Kind.FLOAT):
+            return text
+        return Sql(f"CASE WHEN {dialect.is_present(value, column.kind)} THEN {text} END")
     if holds is Holds.DATE:
         return dialect.as_float(dialect.epoch_days(value if column.kind is Kind.DATE else f"CAST({value} AS DATE)"))
     if holds is Holds.TIMESTAMP:

@@ -4,6 +4,7 @@ import logging
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
+from sqlmine.checks import whole_number
 from sqlmine.engine.database import Database
 from sqlmine.engine.store import Publication, Stored
 from sqlmine.engine.templates import render, subquery
@@ -14,13 +15,12 @@ from sqlmine.sources.baskets import is_basket_per_line
 from sqlmine.sources.files import data_files
 from sqlmine.sources.ledger import Ledger
 from sqlmine.sources.options import Expected, folded
-from sqlmine.sources.rows import Rows, count_rows, counted
+from sqlmine.sources.rows import Rows, count_rows, counted, flag_value
 from sqlmine.sources.source import Source
 from sqlmine.sources.text.rows import TextRows
+from sqlmine.sources.widening import fits_float, united, wider_kind
 
 log = logging.getLogger("sqlmine")
-
-_HOLDS = {Kind.FLOAT: (Kind.INTEGER, Kind.DECIMAL), Kind.DECIMAL: (Kind.INTEGER,), Kind.TIMESTAMP: (Kind.DATE,)}
 
 
 class Loaded(NamedTuple):
@@ -38,10 +38,16 @@ def load(
     append: bool = False,
     replace: bool = False,
     layout: str | None = None,
+    min_rows: int | None = None,
     where: str | None = None,
     **file_options: Any,
 ) -> Loaded:
-    """Store the source as the table `into`. With `append`, add the files that the table does not hold yet."""
+    """Store the source as the table `into`. With `append`, add the files that the table does not hold yet.
+
+    If the files to add or write hold fewer than `min_rows` rows, raise GuardError and change nothing.
+    """
+    if min_rows is not None and whole_number(min_rows, "--min-rows") < 0:
+        raise InputError(f"--min-rows takes a number of rows, 0 or more; not {min_rows}.")
     if append and replace:
         raise InputError("--append keeps the table's rows and --replace drops them. Choose one.")
     if layout not in (None, "lines"):
@@ -62,28 +68,32 @@ def load(
         with opened.open(Expected(basket_per_line=layout == "lines" or None), files or None) as rows:
             if existing:
                 rows.origin.protect_table(db.home, existing)
-            count = _append(db, rows, name, kept, ledger) if kept else _create(db, rows, name, existing, ledger)
+            if kept:
+                count = _append(db, rows, name, kept, ledger, min_rows)
+            else:
+                count = _create(db, rows, name, existing, ledger, min_rows)
     note = f", and passed over {counted(skipped, 'file')} loaded before" if skipped else ""
     log.info(f"{'Added' if kept else 'Wrote'} {counted(count, 'row')} to the table {name}{note}.")
     return Loaded(into, count, len(files), skipped)
 
 
-def _create(db: Database, rows: Rows, name: Name, existing: Stored | None, ledger: Ledger) -> int:
+def _create(db: Database, rows: Rows, name: Name, existing: Stored | None, ledger: Ledger, min_rows: int | None) -> int:
     columns = {column.name: column for column in rows.columns}
-    verbatim = _keys_as_typed(rows)
-    is_direct = db.home is rows.run.engine and not existing and not db.home.log.control.is_checking
+    _keep_keys_as_typed(rows, columns)
+    is_direct = db.home is rows.run.engine and not (existing or min_rows or db.home.log.control.is_checking)
     if isinstance(rows, TextRows) and is_direct:
 
         def publish(select: str) -> None:  # straight from the file, with no copy in memory
             _publish(db, Publication(db.local, Table(f"{subquery(select)} AS source", 0), name, False), ledger)
 
-        rows.pour(columns, verbatim, publish)
+        rows.pour(columns, (), publish)
         stored = db.home.find(name)
         assert stored
         count = count_rows(rows.run, rows.run.dialect.quote_name(stored.name))
         rows.say_what_was_read(count)
         return count
-    table = rows.run.store("sources/all", "loaded", relation=rows.read(columns, verbatim).sql)
+    table = rows.run.store("sources/all", "loaded", relation=rows.read(columns).sql)
+    _check_rows(rows, table.rows, min_rows, name)
     if existing and not table.rows:
         raise GuardError(
             f"{rows.origin.title} gave no rows, and an empty source never replaces an earlier result. "
@@ -93,7 +103,7 @@ def _create(db: Database, rows: Rows, name: Name, existing: Stored | None, ledge
     return table.rows
 
 
-def _append(db: Database, rows: Rows, name: Name, existing: Stored, ledger: Ledger) -> int:
+def _append(db: Database, rows: Rows, name: Name, existing: Stored, ledger: Ledger, min_rows: int | None) -> int:
     home, run = db.home, rows.run
     target = home.dialect.quote_name(existing.name)
     present = {folded(column.name): column for column in home.describe(f"SELECT * FROM {target}")}
@@ -105,54 +115,69 @@ def _append(db: Database, rows: Rows, name: Name, existing: Stored, ledger: Ledg
     columns = {present[folded(column.name)].name: column for column in rows.columns}
     if absent := [column.name for column in present.values() if column.name not in columns]:
         log.warning(f"{rows.origin.title} has no {', '.join(absent)}, which will be missing on its rows.")
-    new = rows.read(columns, [column for column in columns if present[folded(column)].kind is Kind.TEXT])
+    _keep_keys_as_typed(rows, {n: c for n, c in columns.items() if present[folded(n)].kind is Kind.INTEGER})
+    verbatim = [column for column in columns if present[folded(column)].kind is Kind.TEXT]
+    new = rows.read(columns, verbatim)
     filled = run.fetch_one("sources/filled", relation=new.sql, columns=new.columns)
     given = [column for column, count in zip(new.columns, filled, strict=True) if count]
+    if min_rows:
+        _check_rows(rows, count_rows(run, new.sql) if given else 0, min_rows, name)
     if not given:
         return 0
     offset = 0
     if is_basket_per_line(rows) and present["basket"].kind is Kind.INTEGER:  # number on from the baskets there
         offset = home.fetch(render("sources/last_basket", home.dialect, {"table": target}))[0][0] or 0
-    wider = {c.name: kind for c in given if (kind := _wider(present[folded(c.name)].kind, c.kind))}
+    wider = {c.name: kind for c in given if (kind := wider_kind(run, present[folded(c.name)], c, new.sql))}
+    if wider:
+        old = _stored_rows(db, rows, existing, wider, ledger)
+        floats = [column for column in run.describe(old) if wider.get(column.name) is Kind.FLOAT]
+        wider |= {column.name: Kind.TEXT for column in floats if not fits_float(run, old, column)}
+        log.warning(f"Changing {_changes(wider)} in {name}, so that it can hold the new values.")
+        if texts := [column for column, kind in wider.items() if kind is Kind.TEXT]:
+            log.warning(
+                "The stored values become text in their plain form: 1.10 as 1.1, 1,200 as 1200, dates as ISO. To keep "
+                f"them as typed, load every file again with --replace --as-text {flag_value(','.join(texts))}"
+            )
+        if any(column.name in texts and column.kind is not Kind.TEXT for column in given):
+            new = rows.read(columns, [*verbatim, *texts])
     table = run.store("sources/appended", relation=new.sql, columns=given, offset=int(offset))
     if not wider:
         _publish(db, Publication(run.engine, table, name, False, append=True), ledger)
     else:
-        whole = _widened(db, rows, existing, table, wider, ledger)
-        _publish(db, Publication(run.engine, whole, name, True), ledger)
+        _publish(db, Publication(run.engine, united(run, old, table, wider), name, True), ledger)
     return table.rows
 
 
-def _wider(stored: Kind, new: Kind) -> Kind | None:
-    """The kind that a stored column must become, to hold the new values unchanged."""
-    if stored in (new, Kind.TEXT, Kind.OTHER) or new in _HOLDS.get(stored, ()):
-        return None
-    if (stored, new) in ((Kind.DECIMAL, Kind.FLOAT), (Kind.UUID, Kind.TEXT)):  # text files have no such kinds
-        return None
-    return new if stored in _HOLDS.get(new, ()) else Kind.TEXT
-
-
-def _widened(db: Database, rows: Rows, stored: Stored, new: Table, wider: Mapping[str, Kind], ledger: Ledger) -> Table:
-    """The table's rows and the new ones together. Only a table that load made may change its types."""
-    changes = ", ".join(f"{column} to {kind.value}" for column, kind in wider.items())
-    table = stored.name.parts[-1]
+def _stored_rows(db: Database, rows: Rows, stored: Stored, wider: Mapping[str, Kind], ledger: Ledger) -> Sql:
+    """The table's rows in the embedded engine, to be rewritten. Only a table that load made may change its types."""
     if not ledger.knows_table or rows.run.engine is not db.local:
         raise InputError(
-            f"The values of {rows.origin.title} do not fit the types of {table}. Nothing was added.\n"
-            f"Change {changes} in the table, or name a missing-value mark with --missing."
+            f"The values of {rows.origin.title} do not fit the types of {stored.name.parts[-1]}. Nothing was added.\n"
+            f"Change {_changes(wider)} in the table, or name a missing-value mark with --missing."
         )
-    log.warning(f"Changing {changes} in {table}, so that it can hold the new values.")
     old: Sql = db.home.dialect.quote_name(stored.name)
-    if db.home is not db.local:
-        old = db.home.download(f"SELECT * FROM {old}", db.local, rows.run.new_name("stored"))
-    casts = [(Name(column), kind) for column, kind in wider.items()]
-    return rows.run.store("sources/widened", old=old, new=new, casts=casts)
+    if db.home is db.local:
+        return old
+    return db.home.download(f"SELECT * FROM {old}", db.local, rows.run.new_name("stored"))
 
 
-def _keys_as_typed(rows: Rows) -> list[str]:
+def _changes(wider: Mapping[str, Kind]) -> str:
+    return ", ".join(f"{column} to {kind.value}" for column, kind in wider.items())
+
+
+def _keep_keys_as_typed(rows: Rows, columns: Mapping[str, Column]) -> None:
     """Keys and items become numbers only if they are whole ones, which give back the same text."""
-    keys: list[Column] = [column for column in rows.columns if folded(column.name) in ("basket", "item")]
-    return [c.name for c in keys if any(not v.isdigit() and not v.startswith("[") for v in rows.first_values(c))]
+    if isinstance(rows, TextRows):
+        keys = [name for name in columns if folded(name) in ("basket", "item")]
+        rows.keep_spelling(k for k in keys if not any(v.startswith("[") for v in rows.first_values(columns[k])))
+
+
+def _check_rows(rows: Rows, count: int, min_rows: int | None, name: Name) -> None:
+    if min_rows and count < min_rows:
+        raise GuardError(
+            f"{rows.origin.title} gave {counted(count, 'row')} for {name}, and --min-rows is {min_rows:,}. "
+            "Nothing was changed. Check the source and --where."
+        )
 
 
 def _publish(db: Database, publication: Publication, ledger: Ledger) -> None:

@@ -133,7 +133,7 @@ def _place(dialect: Dialect, term: Term, column: Column) -> Sql:
     missing = [(f"{value} IS NULL", term.size + 1)]
     if term.feature.holds.is_ordered:
         return case(missing, search(value, [_number(dialect, edge) for edge in term.edges], places))
-    text = dialect.exact_text(_quoted(dialect, column))
+    text = dialect.label(_quoted(dialect, column), column.kind)
     known = [(f"{text} = {dialect.quote_literal(Literal(v))}", p) for v, p in zip(term.values, places, strict=True)]
     return case(known + missing, len(term.counts) + 1)
 

@@ -18,14 +18,16 @@ from sqlmine.sources.features import (
     holds_of,
     read_features,
 )
-from sqlmine.sources.rows import ColumnNames, Rows
+from sqlmine.sources.rows import ColumnNames, Rows, counted, flag_value
 from sqlmine.trees.cases import place_among
+from sqlmine.trees.least_squares import LARGEST, out_of_range
 from sqlmine.trees.target import Label, Target
 
 log = logging.getLogger("sqlmine")
 
 MOST_CLASSES = 1_000
 MOST_WHOLE_NUMBERS_AS_CLASSES = 10
+MOST_MEASURES_AS_CLASSES = 20  # different fractions or times
 
 
 class Roles(NamedTuple):
@@ -84,9 +86,16 @@ def read_examples(rows: Rows, roles: Roles, wants_classes: bool | None) -> Examp
         raise InputError(f"The weight {roles.weight} is negative in some rows. Correct them, or use --where.")
     _report_unusable(rows.origin.title, name, total, labelled, count)
     if wants_classes is False and not y.kind.is_number:
-        raise InputError(f"The target {name} holds {y.kind.value}, not numbers. Try: sqlmine tree, with no --criterion")
+        raise InputError(
+            f"The target {name} holds {y.kind.value}, and a regression needs numbers. Choose another --target, or "
+            "convert it in a SELECT. To predict classes, use sqlmine bayes, or sqlmine tree as it is by default."
+        )
     may_be_classes = wants_classes or (wants_classes is None and _may_be_classes(y, low, high))
     classes = _find_classes(run, source, y, name, bool(wants_classes)) if may_be_classes else []
+    if len(classes) > MOST_MEASURES_AS_CLASSES:
+        _doubt_classes(name, y, classes, count)
+    if not classes and max(-low, high) > LARGEST:
+        raise out_of_range(name)
     if y.kind is Kind.INTEGER and wants_classes is None:
         other = ("classes", "variance") if classes else ("a number", "gini")
         if len(classes) != 2:
@@ -136,7 +145,8 @@ def _read(rows: Rows, roles: Roles) -> Features:
     if others["y"] in chosen:
         raise InputError(f"The target {roles.target} cannot also be a feature. Leave it out of --features.")
     categories = rows.columns_named(roles.categories, "--categories") if roles.categories else []
-    read = read_features(rows, chosen, others, [*categories, *texts])
+    as_typed = [f"f{chosen.index(column)}" for column in texts]
+    read = read_features(rows, chosen, others, [*categories, *texts], as_typed)
     if texts:
         words = read.features[-len(texts)]
         read.features[-len(texts)] = Feature(Input(words.name, Holds.WORDS, words.input.kind), words.column)
@@ -166,7 +176,8 @@ def _report_unusable(title: str, target: str, total: int, labelled: int, count: 
         problem = "a weight above 0" if labelled else f"a value of {target}"
         raise InputError(f"No row of {title} has {problem}, so there is nothing to learn from.")
     if labelled < total:
-        log.warning(f"Left out {total - labelled:,} of {total:,} rows, which have no {target}.")
+        verb = "has" if total - labelled == 1 else "have"
+        log.warning(f"Left out {total - labelled:,} of {total:,} rows, which {verb} no {target}.")
     if count < labelled:
         log.warning(f"Left out {labelled - count:,} of {total:,} rows, whose weight is 0 or missing.")
 
@@ -186,6 +197,20 @@ def _find_classes(run: Run, source: Mapping[str, object], y: Column, name: str, 
             "If it is a number, make it one, and use tree --criterion variance or regress."
         )
     return found if len(found) <= most else []
+
+
+def _doubt_classes(name: str, y: Column, classes: Sequence[Label], count: int) -> None:
+    """Many classes are more likely a measurement, unless they are whole numbers or text, which may be codes."""
+    as_number = "use sqlmine regress, or sqlmine tree --criterion variance"
+    if y.kind.is_time or (y.kind.is_number and not all(float(known).is_integer() for known in classes)):
+        what, step = ("times", "make it a number in a SELECT and ") if y.kind.is_time else ("numbers", "")
+        raise InputError(
+            f"The target {name} has {len(classes):,} different {what}, and each would be a class. To predict its "
+            f"size, {step}{as_number}. If they are classes, make them text, in a file with --as-text {flag_value(name)}"
+        )
+    if y.kind.is_number or len(classes) * 5 > count:
+        advice = f"If it is a quantity, {as_number}." if y.kind.is_number else "Check --target, or group its values."
+        log.warning(f"{name} is taken as {len(classes):,} classes, in {counted(count, 'row')}. {advice}")
 
 
 def _label(known: Label, y: Column, classes: Sequence[Label]) -> Label:

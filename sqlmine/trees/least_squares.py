@@ -1,12 +1,15 @@
 """Solve the normal equations, leaving out each term that follows from those before it."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from sqlmine.engine.arrays import Floats
+from sqlmine.errors import LimitError
 
 COLLINEAR = 1e-11  # the share of a term's variance that the earlier terms must leave unexplained
+LARGEST = 1e70  # and its inverse the smallest: a ratio of two squares must still be a float
 
 
 class Solution(NamedTuple):
@@ -20,9 +23,20 @@ class Solution(NamedTuple):
     spreads: Floats  # by term, the root of its sum of squares
 
 
-def solve(products: Floats, centres: Floats, cases: float) -> Solution:
+def out_of_range(name: str) -> LimitError:
+    return LimitError(
+        f"The numbers in {name} are too large or too small to square: their size must be between {1 / LARGEST:g} and "
+        f"{LARGEST:g}. Rescale them in a SELECT, or if one stands for a missing value, name it with --missing."
+    )
+
+
+def solve(products: Floats, centres: Floats, cases: float, names: Sequence[str]) -> Solution:
     """`products` are of 1, the terms and lastly the target, each less its entry in `centres`."""
     weight, sums = products[0, 0], products[0, 1:]
+    sizes = np.maximum(np.sqrt(np.diag(products)[1:]) / np.sqrt(weight), np.abs(centres))
+    for name, size in zip(names, sizes, strict=True):
+        if size and not 1 / LARGEST <= size <= LARGEST:
+            raise out_of_range(name)
     means = sums / weight + centres
     spread = products[1:, 1:] - np.outer(sums, sums) / weight
     varies = np.diag(spread) > 1e-12 * np.diag(products)[1:]

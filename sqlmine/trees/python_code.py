@@ -28,10 +28,12 @@ def timestamp(value):
 def boolean(value):
     return None if is_missing(value) else str(value if isinstance(value, str) else bool(value)).lower()
 """,
-    Holds.CATEGORY: """
-def category(value):
-    return None if is_missing(value) else str(value)
-""",
+    Holds.CATEGORY: '''
+def category(value, is_number=False):
+    """A number has one text in every type: 10.0 is 10."""
+    text = None if is_missing(value) else str(value)
+    return text.rstrip("0").rstrip(".") if is_number and text and "." in text and "e" not in text.lower() else text
+''',
     Holds.WORDS: '''
 def words(value):
     """The words of a text, or those of a list as they are."""
@@ -68,7 +70,8 @@ def module(title: str, inputs: Iterable[Input], body: str) -> str:
 
 
 def reading(feature: Input) -> str:
-    return f"{feature.holds.value}(row[{feature.name!r}])"
+    is_code = feature.holds is Holds.CATEGORY and feature.kind.is_number
+    return f"{feature.holds.value}(row[{feature.name!r}]{', is_number=True' * is_code})"
 
 
 def reading_number(feature: Input) -> str:

@@ -117,7 +117,8 @@ class Formula:
         self.units = np.array([1, *(unit_of(feature.input) for feature in self.owners)])
         shifts = np.array([*centres.values(), *[0] * len(self.compared), examples.centre])
         cases = moments.products[0, 0] if examples.cases_per_row is None else moments.rows
-        self.solution: Solution = solve(moments.products[np.ix_(order, order)], shifts, cases)
+        products = moments.products[np.ix_(order, order)]
+        self.solution: Solution = solve(products, shifts, cases, [*self.names, examples.target.name])
 
     def fit(self) -> Fit[RegressionModel]:
         solution, products = self.solution, self.moments.products

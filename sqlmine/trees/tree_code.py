@@ -47,10 +47,11 @@ def _in_sql(dialect: Dialect, column: Column, feature: Input, split: Split, bran
         return compare_in_sql(dialect, column, feature, ">" if branch else "<=", split.threshold)
     name = dialect.quote_name(Name(column.name))
     values = ", ".join(dialect.quote_literal(Literal(value)).text for value in split.values[branch])
-    tests = [f"{dialect.exact_text(name)} IN ({values})"] if values else []
+    tests = [f"{dialect.label(name, column.kind)} IN ({values})"] if values else []
     if branch == split.missing:
         is_blank = f" OR NOT {dialect.has_text(dialect.exact_text(name))}" if column.kind is Kind.TEXT else ""
-        tests.append(f"{name} IS NULL{is_blank}")
+        is_nan = f" OR NOT ({dialect.is_finite(name)})" if column.kind is Kind.FLOAT else ""
+        tests.append(f"{name} IS NULL{is_blank}{is_nan}")
     return " OR ".join(tests) or "FALSE"
 
 

@@ -55,7 +55,7 @@ def test_each_kind_of_dirt_is_found(db):
 def test_each_flag_that_is_advised_removes_its_finding(duck):
     table = store(duck, "dirty", DIRTY)
     advised = [finding for finding in sqlmine.profile_data(duck, table).findings if finding.fix.startswith("--")]
-    assert len(advised) == 10
+    assert len(advised) == 9
     for finding in advised:
         flag, value = shlex.split(finding.fix.split(", or ")[0].replace("--missing=", "--missing "))
         assert finding[:2] not in counts(sqlmine.profile_data(duck, table, **{flag[2:]: value}))
@@ -122,3 +122,11 @@ def test_a_failed_expectation_exits_4_after_the_findings(tmp_path, limit, status
     assert outcome.status == status
     assert ("age: failed check (1)" in outcome.out) == bool(status)
     assert "age: stand-in for missing (1)" in outcome.out
+
+
+@pytest.mark.parametrize(("odd", "offers_where"), [(96, False), (1, True)])
+def test_spellings_are_united_rather_than_dropped(duck, odd, offers_where):
+    table = store(duck, "answers", {"y": ["Yes"] * (200 - odd) + ["yes"] * odd + [None]})
+    (fix,) = (found.fix for found in sqlmine.profile_data(duck, table).findings if found.finding == "spellings")
+    assert fix.startswith("as the source, a SELECT with lower(trim(y)) AS y")
+    assert ("--where" in fix) == fix.endswith("NOT IN ('yes') OR y IS NULL\"") == offers_where

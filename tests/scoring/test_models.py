@@ -107,3 +107,42 @@ def test_show_writes_every_format(path):
     assert cli("show", path, "--format", "dot").out.count(" -> ") == nodes - 1
     assert "`income`" in cli("show", path, "--format", "sql", "--dialect", "spark").out
     assert cli("show", path.with_name("none.json")).status == 2
+
+
+def test_columns_that_pass_through_are_as_typed(duck, path, tmp_path):
+    text = "id,income,debt,price,day,vague,n\n1,5.50,NA,1.10,31/01/2024,01/02/2024,+5\n"
+    text += "2,7,1,12345678901234567.89,01/02/2024,03/04/2024,6\n"
+    (source := tmp_path / "new.csv").write_text(text)
+    rows = rows_of(sqlmine.predict(duck, source, model=path, where="income > 0"))
+    assert [",".join(map(str, list(row.values())[:7])) for row in rows] == text.splitlines()[1:]
+    assert rows[0]["id"] == 1
+
+
+def test_a_late_fraction_passes_through_as_typed(duck, path, tmp_path):
+    (source := tmp_path / "new.csv").write_text("n,income,debt\n" + "1,2,3\n" * 7000 + "1.10,2,3\n")
+    assert [row["n"] for row in rows_of(sqlmine.predict(duck, source, model=path))[-2:]] == ["1", "1.10"]
+
+
+def test_a_file_of_only_a_header_gives_no_rows(path, tmp_path):
+    (source := tmp_path / "new.csv").write_text("income,debt\n")
+    assert cli("predict", source, "--model", path, "--where", "income > 0", "--out", "-").rows == []
+    assert cli("profile", source, "--expect", "debt > 0").status == 0
+
+
+@pytest.mark.parametrize("fit", ["grow_tree", "fit_bayes", "fit_regression"])
+@pytest.mark.parametrize("ending", ["", ".0"])
+def test_a_category_of_numbers_is_the_same_in_every_type(duck, tmp_path, fit, ending):
+    (source := tmp_path / "a.csv").write_text("zip,y\n" + f"5{ending},0\n10{ending},0\n20{ending},1\n" * 30)
+    model = getattr(sqlmine, fit)(duck, source, target="y", categories="zip", holdout=0).model
+    (floats := tmp_path / "b.csv").write_text("zip\n20.0\n10\n")
+    tables = [f"SELECT unnest([20, 10])::{type} AS zip" for type in ("INT", "DOUBLE", "DECIMAL(9, 2)")]
+    for scored in (floats, *tables):
+        found = [row["prediction"] for row in rows_of(sqlmine.predict(duck, scored, model=model))]
+        assert found == pytest.approx([1, 0])
+    assert [oracle.exported(model)({"zip": zip}) for zip in (20, 20.0, "20.0", 10)] == pytest.approx([1, 1, 1, 0])
+
+
+def test_codes_that_are_one_number_stay_two_categories(duck, tmp_path):
+    (source := tmp_path / "a.csv").write_text("code,y\n" + "1.1,a\n1.10,b\n" * 30)
+    tree = sqlmine.grow_tree(duck, source, target="y", categories="code", holdout=0)
+    assert tree.evaluation.overall.accuracy == 1

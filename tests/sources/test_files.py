@@ -82,6 +82,14 @@ def test_a_late_windows_byte_is_decoded(duck, write):
         ("1.234 12", {"decimal": "comma"}, [1234, 12]),
         ("1,234.5 NA 2", {}, [1234.5, None, 2]),
         ("007 12", {}, ["007", "12"]),
+        ("007 7 1.10", {}, ["007", "7", "1.10"]),
+        ("003.1 038.9 250.00", {}, ["003.1", "038.9", "250.00"]),
+        ("01,5 2,5", {}, ["01,5", "2,5"]),
+        ("0.5 -0.25 0 +3", {}, [0.5, -0.25, 0, 3]),
+        ("1234567890123456789 1.5", {}, ["1234567890123456789", "1.5"]),
+        ("12345678901234567,89 1,5", {}, ["12345678901234567,89", "1,5"]),
+        ("1234567890123456.8 0.30000000000000004", {}, [1234567890123456.8, 0.1 + 0.2]),
+        ("31/12/68 31/12/69", {}, [date(2068, 12, 31), date(1969, 12, 31)]),
         ("TRUE false", {}, [True, False]),
         ("NA DE ?", {"missing": "?"}, ["NA", "DE", None]),
         ("1.10 1.1", {"as_text": "x"}, ["1.10", "1.1"]),
@@ -186,3 +194,50 @@ def test_what_a_csv_writer_wrote_is_read_back(tmp_path_factory, items, separator
     path.write_text(text.getvalue(), encoding="utf-8")
     with sqlmine.connect() as db:
         assert baskets_of(db, path) == sorted([item] for item in items)
+
+
+@pytest.mark.parametrize("late", ["007", "038.9", "-01.5", "1234567890123456789", "12345678901234567.89"])
+def test_a_late_code_among_floats_makes_them_text(duck, write, late):
+    assert table_of(duck, write("x\n" + "1.50\n" * 21_000 + late))["x"][-2:] == ["1.50", late]
+
+
+def test_notices_name_a_rounded_fraction_and_count_one_mark(duck, write, said):
+    table_of(duck, write("x,y\n0.12345678901234567891,0.30000000000000004\n1.5,NA\n"))
+    assert '1 mark "NA" in y' in said.text
+    assert "x is read as floats, which round 0.12345678901234567891" in said.text
+    assert "y is read as" not in said.text
+
+
+@pytest.mark.parametrize("items", [["café", "£5 naïve"], ["Ø Å æ"], ["€5", "½ µg", "“Œuf”"]])
+def test_western_windows_text_is_no_other_alphabet(duck, write, items):
+    content = "basket,item\n" + "".join(f"1,{item}\n" for item in items) * 200
+    assert baskets_of(duck, write(content.encode("cp1252"))) == [sorted(items)]
+
+
+def test_json_keys_that_differ_in_case_lose_nothing(duck, write):
+    path = write('{"a":1,"id":"p","ID":"q"}\n{"A":2,"id":"r"}\n', "a.jsonl")
+    assert list(table_of(duck, path).values()) == [[1, 2], ["p", "r"], ["q", None]]
+    assert list(table_of(duck, path))[1:] == ["id", "ID_2"]
+    with pytest.raises(InputError, match='"a" twice'):
+        table_of(duck, write('{"a":1,"a":2}\n', "b.jsonl"))
+
+
+@pytest.mark.parametrize("rows", ["", "1,\n"])
+@pytest.mark.parametrize("where", ["x > 0", "x LIKE 'a%'", "x > DATE '2024-01-01'", "abs(x) + 1 BETWEEN 1 AND 2.5"])
+def test_a_column_with_no_values_suits_any_condition(duck, write, rows, where):
+    assert table_of(duck, write("id,x\n" + rows), where=where) == {"id": [], "x": []}
+
+
+@pytest.mark.parametrize("dashes", ["-,-", "[-],", "---,------"])
+def test_dashes_under_the_header_are_no_basket(duck, write, tmp_path, said, dashes):
+    for name, second in ("a", f"{dashes}\n"), ("b", ""), ("c", f"{dashes}\n"):
+        write(f"age,smoker\n{second}23,yes\n", f"days/{name}.csv")
+    for files, count in ("a", 1), ("[ab]", 2), ("[bc]", 2):
+        found = baskets_of(duck, f"{tmp_path}/days/{files}.csv", layout="columns")
+        assert found == [["age=23", "smoker=yes"]] * count
+        assert "1 row left out as dashes under the header" in said.messages[-1]
+
+
+@pytest.mark.parametrize(("rows", "count"), [("Shell,1\nBP,2\nTotal,3", 3), ("1,1\n2,2\nTotal,3", 2), ("a,1\nSum,", 1)])
+def test_a_last_total_is_left_out_only_if_it_is_unlike_the_data(duck, write, rows, count):
+    assert len(table_of(duck, write(f"brand,amount\n{rows}\n"))["brand"]) == count

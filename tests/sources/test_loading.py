@@ -2,12 +2,13 @@ import csv
 import os
 import pty
 import subprocess
+from decimal import Decimal
 
 import pytest
 
 import sqlmine
 from sqlmine import GuardError, InputError
-from tests.helpers import cli, command_line
+from tests.helpers import cli, command_line, store
 from tests.sources.reading import baskets_of, table_of
 
 
@@ -41,6 +42,9 @@ def test_appended_lines_are_new_baskets(duck, write):
         ("basket,item\n1,a\n2,b\n", {"append": True}, InputError, "has grown"),
         ("basket,item,n\n2,b,1\n", {"append": True}, InputError, "has columns that sales has not: n"),
         ("basket,item\n2,b\n3,c,d\n", {"append": True}, InputError, "line 3"),
+        ("basket,item\n2,b\n", {"append": True, "min_rows": 2}, GuardError, "1 row for sales, and --min-rows is 2"),
+        ("basket,item\n", {"append": True, "min_rows": 1}, GuardError, "0 rows"),
+        ("basket,item\n2,b\n", {"replace": True, "min_rows": 2}, GuardError, "--min-rows"),
         ("basket,item\n", {"replace": True}, GuardError, "never replaces"),
     ],
 )
@@ -80,3 +84,51 @@ def test_control_characters_do_not_reach_a_terminal(write):
     shown = os.read(screen, 4096)
     os.close(screen), os.close(terminal)
     assert rb"a\x1b[31mb" in shown
+
+
+@pytest.mark.parametrize("target", ["duckdb", "postgresql", "sqlite"], indirect=True)
+@pytest.mark.parametrize(
+    ("column", "files"),
+    [
+        ("code", ["12 13", "1.5", "007"]),
+        ("code", ["1234567890123456789", "1.50"]),
+        ("code", ["1.5", "1234567890123456789"]),
+        ("code", ["12", "A1", "1.10"]),
+        ("code", ["7", "31/01/2024"]),
+        ("item", ["7", "1.10"]),
+        ("item", ["7 " * 400 + "1.10"]),
+    ],
+)
+def test_widening_keeps_digits_and_spellings(db, write, column, files):
+    for number, values in enumerate(files):
+        path = write(f"{column},v\n" + "".join(f"{value},1\n" for value in values.split()), f"{number}.csv")
+        sqlmine.load(db, path, into="widened", append=number > 0, replace=number == 0)
+    assert sorted(table_of(db, "widened")[column]) == sorted(" ".join(files).split())
+
+
+def test_widening_says_that_stored_numbers_are_spelled_plainly(duck, write, said):
+    for name, value in ("a.csv", "1.10"), ("b.csv", "007"):
+        sqlmine.load(duck, write(f"code,v\n{value},1\n", name), into="t", append=True)
+    assert "--replace --as-text code" in said.text
+
+
+def test_a_decimal_column_is_never_rounded_into(db, write):
+    store(db, "prices", "SELECT 1 AS id, 1.25::DECIMAL(10, 2) AS price")
+    with pytest.raises(InputError, match="do not fit"):
+        sqlmine.load(db, write("id,price\n3,1.005\n", "fine.csv"), into="prices", append=True)
+    sqlmine.load(db, write("id,price\n2,19.99\n"), into="prices", append=True)
+    assert sorted(table_of(db, "prices")["price"]) == [Decimal("1.25"), Decimal("19.99")]
+
+
+@pytest.mark.parametrize(("value", "expected"), [("2.25", [1.5, 2.25]), ("12345678901234567.89", None)])
+def test_decimals_join_floats_only_if_they_keep_their_digits(duck, write, value, expected):
+    sqlmine.load(duck, write("id,x\n1,1.5\n"), into="t")
+    sqlmine.load(duck, f"SELECT 2 AS id, {value}::DECIMAL(38, 18) AS x", into="t", append=True)
+    assert table_of(duck, "t")["x"] == (expected or ["1.5", value])
+
+
+def test_min_rows_guards_a_new_table_and_passes_files_loaded_before(duckdb, write):
+    command = "load", write("basket,item\n1,a\n2,b\n"), "--db", duckdb, "--into", "sales", "--append", "--min-rows"
+    assert cli(*command, 3).status == 4
+    assert "Wrote 2 rows" in cli(*command, 2).err
+    assert cli(*command, 3).status == 0

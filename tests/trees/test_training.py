@@ -153,7 +153,7 @@ def test_rows_with_no_target_or_weight_are_left_out_and_counted(duck, caplog):
         ({"target": "repayed"}, 2, "Try: --target repaid"),
         ({"features": "repaid"}, 2, "cannot also be a feature"),
         ({"features": "age", "ignore": "age"}, 2, "No column is left"),
-        ({"criterion": "variance"}, 2, "not numbers"),
+        ({"criterion": "variance"}, 2, "needs numbers"),
         ({"criterion": "best"}, 2, "--criterion takes"),
         ({"holdout": 20}, 2, "--holdout 0.2"),
         ({"max_depth": -1}, 2, "--max-depth"),
@@ -214,3 +214,26 @@ def test_a_wide_table_grows_the_tree_of_its_useful_columns(duck):
     wide = [{f"same{n}": 1 for n in range(30)} | row for row in rows]
     narrow, padded = (sqlmine.grow_tree(duck, table(r), target="y", prune=False, max_depth=4) for r in (rows, wide))
     assert narrow.model == padded.model
+
+
+@pytest.mark.parametrize(
+    ("fit", "x", "y", "status", "words"),
+    [
+        ("fit_bayes", "i % 3", "i / 7", 2, "300 different numbers.*regress"),
+        ("grow_tree", "i % 3", "TIMESTAMP '2024-01-01' + to_hours(i)", 2, "300 different times"),
+        ("fit_regression", "i % 3", "'a'", 2, "holds text, and a regression needs numbers"),
+        ("fit_regression", "i * 1e200", "i % 7", 3, "numbers in x are too large"),
+        ("fit_regression", "i * 1e-200", "i % 7", 3, "numbers in x are too large or too small"),
+        ("grow_tree", "i % 3", "i * 1e200", 3, "numbers in y are too large"),
+    ],
+)
+@pytest.mark.filterwarnings("error::RuntimeWarning")
+def test_what_cannot_be_learned_is_refused(duck, fit, x, y, status, words):
+    with pytest.raises(sqlmine.SqlmineError, match=words) as raised:
+        getattr(sqlmine, fit)(duck, f"SELECT {x} AS x, {y} AS y FROM range(300) AS r (i)", target="y")
+    assert raised.value.exit_status == status
+
+
+def test_many_whole_numbers_as_classes_get_a_notice(duck, caplog):
+    sqlmine.fit_bayes(duck, "SELECT i % 3 AS x, i % 30 AS y FROM range(300) AS r (i)", target="y")
+    assert "y is taken as 30 classes" in caplog.text

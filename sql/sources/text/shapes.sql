@@ -9,6 +9,7 @@ shaped AS (
     SELECT place, value, CASE
         WHEN value IS NULL THEN 'missing'
         WHEN CAST(TRY_CAST(value AS BIGINT) AS VARCHAR) = value THEN 'integer'
+        WHEN value < '1' AND regexp_full_match(value, '[+-]?0\d+([.,]\d*)?') THEN 'zero padded'
         WHEN regexp_full_match(value, '[+-]?[1-9]\d{0,2}\.\d{3}') THEN 'point or thousands'
         WHEN regexp_full_match(value, '[+-]?((\d+\.\d*|\.\d+)([eE][+-]?\d+)?|\d+[eE][+-]\d+)') THEN 'point'
         WHEN lower(value) IN ({{ marks }}) THEN 'mark'
@@ -16,8 +17,7 @@ shaped AS (
         WHEN lower(value) IN ('inf', '+inf', '-inf', 'infinity', '+infinity', '-infinity') THEN 'infinity'
         WHEN value LIKE '[%]' AND (json_valid(value) OR regexp_full_match(value, '\[''.*''\]')) THEN 'list'
         WHEN NOT regexp_matches(value, '\d') THEN 'text'
-        WHEN regexp_full_match(value, '\+(0|[1-9]\d{0,5})|-0') THEN 'integer'
-        WHEN regexp_full_match(value, '-?0\d+') THEN 'zero padded'
+        WHEN regexp_full_match(value, '\+(0|[1-9]\d{0,5})|-0') THEN 'signed'
         WHEN regexp_full_match(value, '[+-]?\d+') THEN 'long'
         WHEN regexp_full_match(value, '[+-]?\d+[eE]\d{1,2}') THEN 'exponent'
         WHEN regexp_full_match(value, '[+-]?[1-9]\d{0,2},\d{3}') THEN 'comma or thousands'
@@ -50,6 +50,14 @@ shaped AS (
     FROM cells
 )
 
-SELECT place, shape, count(*) AS cells, min(value) AS example, bool_or(contains(value, ':')) AS has_time
+SELECT
+    place, shape, count(*) AS cells, min(value) AS example, bool_or(contains(value, ':')) AS has_time,
+    -- A float is sure of 15 digits. Past them it would change the whole part of a number, or round its fraction.
+    min(CASE
+        WHEN strlen(value) < 16 THEN NULL
+        WHEN NOT regexp_full_match(value, '[+-]?(\d{16,}|\d{1,3}(\D\d{3}){5,})([.,]\d*)?') THEN NULL
+        WHEN coalesce(CAST(TRY_CAST(value AS DOUBLE) AS VARCHAR), '') NOT IN (value, value || '.0') THEN value
+    END) AS too_long,
+    min(CASE WHEN strlen(value) > 18 AND regexp_full_match(value, '[^eE]*[1-9](\D?\d){16,}\D?[1-9]0*') THEN value END) AS too_fine
 FROM shaped
 GROUP BY place, shape

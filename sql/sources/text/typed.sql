@@ -4,12 +4,15 @@
 {% macro fits(value, kind) -%}
 {% if kind == Kind.INTEGER %}CAST(TRY_CAST({{ value }} AS BIGINT) AS VARCHAR) = {{ value }}
 {%- elif kind == Kind.FLOAT %}{{ value }} < ':' AND NOT contains({{ value }}, '_') AND {{ value }} <> '-nan'
+    AND ({{ value }} >= '1' OR NOT ({% for sign in ("", "-", "+") %}{{ value }} BETWEEN '{{ sign }}00' AND '{{ sign }}0:'{{ " OR " if not loop.last }}{% endfor %}))
+    AND (strlen({{ value }}) < 16 OR strpos({{ value }}, '.') BETWEEN 1 AND 16)
 {%- elif kind == Kind.BOOLEAN %}lower({{ value }}) IN ('true', 'false')
 {%- else %}strlen({{ value }}) = {{ 10 if kind == Kind.DATE else 19 }} AND {{ value }} BETWEEN '0' AND ':'
 {%- endif %}
 {%- endmacro %}
 {% macro cast(value, kind, form, is_guess) -%}
 {% if form == Form.TEXT %}{{ value }}
+{%- elif form == Form.EMPTY %}NULL
 {%- elif form == Form.LIST %}CASE WHEN json_valid({{ value }}) THEN list_transform(json_extract_string({{ value }}, '$[*]'), lambda x: nfc_normalize(trim(x))) ELSE CAST({{ value }} AS VARCHAR[]) END
 {%- elif is_guess %}coalesce(CASE WHEN {{ fits(value, kind) }} THEN TRY_CAST({{ value }} AS {{ types[kind] }}) END, CASE WHEN {{ value }} IS NOT NULL THEN error('sqlmine: misfit') END)
 {%- elif form == Form.PLAIN and kind == Kind.FLOAT %}nullif(TRY_CAST({{ value }} AS DOUBLE), 'NaN')

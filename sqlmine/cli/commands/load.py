@@ -10,6 +10,7 @@ storing = OptionGroup(
     switch("--append", "Add to the table the files that it does not hold yet."),
     switch("--replace", "Overwrite an existing table."),
     choice("--layout", "lines", "The file has a basket per line: store it as the columns basket and item."),
+    option("--min-rows", "N", "Change nothing, and exit 4, if the new files hold fewer rows.", type=int),
     switch("--quiet", "Print no progress or notices."),
 )
 

@@ -15,8 +15,8 @@ from sqlmine.errors import InputError
 CHUNK = 1 << 18
 # Characters whose absence spares the engine work on every value.
 WATCHED = b" \t\0'\""
-# Short Western and Central European texts cannot be told apart, so the latter take --encoding.
-_ENCODINGS = "utf-8-sig utf-16 utf-16-le utf-16-be utf-32 cp1252 cp1251 cp1253 cp932 gb18030 cp949 big5"
+# Code pages cannot be told apart by a few accents, so all but the Western one take --encoding.
+_ENCODINGS = "utf-8-sig utf-16 utf-16-le utf-16-be utf-32 cp1252"
 _JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
 _NOT_READ = {b"SQLite format": "a SQLite database", b"%PDF-": "a PDF", b"BZh91": "bzip2", b"\xfd7zXZ": "xz"}
 _NOT_READ |= {b"\x28\xb5\x2f\xfd": "zstd", b"ARROW1": "an Arrow file", b"\x89PNG": "a picture"}

@@ -2,6 +2,7 @@
 
 import csv
 import glob
+import itertools
 import logging
 import re
 from abc import abstractmethod
@@ -14,6 +15,7 @@ from sqlmine.engine.run import Run
 from sqlmine.engine.values import Literal, Name, Sql
 from sqlmine.errors import InputError, LimitError, SqlmineError
 from sqlmine.sources.options import Expected, FileOptions, folded
+from sqlmine.sources.rows import counted
 from sqlmine.sources.text.decoding import PlainFile, new_path
 from sqlmine.sources.text.head import Head, find_header, is_basket_per_line, read_head, total_row
 from sqlmine.sources.text.records import Record, lines_of, records, shown
@@ -51,7 +53,9 @@ def open_delimited(
 
 
 def _later_head(file: PlainFile, first: Head, options: FileOptions, expected: Expected) -> Head:
-    if first.header and first.header.line == 1 and next(lines_of(file), "") == first.header.text:
+    top = list(itertools.islice(lines_of(file), 2))
+    may_have_dashes = first.has_dashes or not re.search(r"\w", "".join(top[1:]))
+    if first.header and first.header.line == 1 and top[:1] == [first.header.text] and not may_have_dashes:
         return replace(first, file=file, rows=[])
     expected = replace(expected, names=expected.names or first.names)
     head = read_head(file, options, expected)
@@ -78,6 +82,7 @@ class _Delimited(TextTable):
         self.is_neutralised = heads[0].file.sheet is None
         for head in heads:
             self.left_out["above the table"] += len(head.titles)
+            self.left_out["as dashes under the header"] += head.has_dashes
 
     def mend(self, error: SqlmineError) -> bool:
         if self._tidy or not _UNTIDY.search(str(error)):
@@ -109,8 +114,9 @@ class _Delimited(TextTable):
     def _broken(self, head: Head, record: Record, problem: str) -> None:
         where = f"{head.file.title}, {'line' if head.file.sheet is None else 'row'} {record.line}"
         message = f"{where}: {problem}: {shown(record.text)}"
-        if not self._options.skip_broken or "lines later" in problem:  # those lines would be lost with it
-            way_out = "" if "lines later" in problem else ", or leave such lines out with --skip-broken"
+        takes_others = problem.endswith(" later")  # lines that would be lost with it
+        if not self._options.skip_broken or takes_others:
+            way_out = "" if takes_others else ", or leave such lines out with --skip-broken"
             raise InputError(f"{message}\nMend the line{way_out}.")
         self.left_out["broken"] += 1
         if self.left_out["broken"] <= MOST_REPORTED:
@@ -148,8 +154,8 @@ class DelimitedRows(_Delimited):
         width = len(self.names)
         if options.names and first.rows and all(len(r.cells) < width or any(r.cells[width:]) for r in first.rows):
             raise InputError(
-                f"--columns has {width} names, and line {first.rows[0].line} of {first.file.title} has "
-                f"{len(first.rows[0].cells)} values: {shown(first.rows[0].text)}\nGive a name for each."
+                f"--columns has {counted(width, 'name')}, and line {first.rows[0].line} of {first.file.title} has "
+                f"{counted(len(first.rows[0].cells), 'value')}: {shown(first.rows[0].text)}\nGive a name for each."
             )
 
     @property
@@ -184,7 +190,7 @@ class DelimitedRows(_Delimited):
         for name in [name for name in names if name not in self._warned]:
             self._warned.add(name)
             if without := [head.file.title for head in self.heads if name not in head.names]:
-                others = f" and {len(without) - 1:,} other files have" if len(without) > 1 else " has"
+                others = f" and {counted(len(without) - 1, 'other file')} have" if len(without) > 1 else " has"
                 log.warning(f"{without[0]}{others} no column {name}, so it is missing on those rows.")
 
     def _write(self, head: Head, target: TextIO) -> None:
@@ -200,9 +206,7 @@ class DelimitedRows(_Delimited):
             elif len(cells) == width or (len(cells) > width and not any(cells[width:])):
                 writer.writerow(cells[:width])
             else:
-                self._broken(
-                    head, record, f"{len(cells)} {'value' if len(cells) == 1 else 'values'} for {width} columns"
-                )
+                self._broken(head, record, f"{counted(len(cells), 'value')} for {counted(width, 'column')}")
 
 
 class BasketLines(_Delimited):

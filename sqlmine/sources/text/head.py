@@ -30,6 +30,7 @@ class Head:
     header: Record | None = None
     names: list[str] = field(default_factory=list)
     is_unnamed: bool = False  # the names are made up
+    has_dashes: bool = False  # a row of them under the header, as a rule or for no units, which is left out
 
 
 def read_head(file: PlainFile, options: FileOptions, expected: Expected) -> Head:
@@ -75,13 +76,15 @@ def find_header(head: Head, options: FileOptions, expected: Expected) -> None:
         head.header, head.rows = first, body
         head.skip = first.line + sum(cell.count("\n") for cell in first.cells)
         width = max(_used_width(first), *(min(_used_width(row), len(first.cells)) for row in [first, *body]))
-        head.names = options.names or _distinct_names(first.cells[:width])
+        head.names = options.names or distinct_names(first.cells[:width])
+        if options.skip is None and body and _is_dashes(body[0]):
+            head.rows, head.skip, head.has_dashes = body[1:], body[0].line, True
         if not options.names and options.skip is None:
             _refuse_second_header(head)
     else:
         head.rows, head.skip, head.is_unnamed = [first, *body], first.line - 1, not options.names
         width = max(_used_width(row) for row in head.rows if len(row.cells) == len(first.cells))
-        head.names = options.names or _distinct_names([""] * width)
+        head.names = options.names or distinct_names([""] * width)
 
 
 def total_row(head: Head) -> list[str] | None:
@@ -196,6 +199,10 @@ def _is_header(head: Head, first: Record, body: list[Record], options: FileOptio
     )
 
 
+def _is_dashes(row: Record) -> bool:
+    return len(row.cells) > 1 and all(re.fullmatch(r"([(\[]?[-–—]+[)\]]?)?", cell) for cell in row.cells)
+
+
 def _refuse_second_header(head: Head) -> None:
     if len(head.rows) > 3 and _names_quantities(row := head.rows[0], head.rows[1:]):
         columns = _columns(row, head.rows[1:])
@@ -236,7 +243,7 @@ def _used_width(row: Record) -> int:
     return max((place for place, cell in enumerate(row.cells, 1) if cell), default=0)
 
 
-def _distinct_names(cells: list[str]) -> list[str]:
+def distinct_names(cells: list[str]) -> list[str]:
     names: dict[str, str] = {}
     for place, cell in enumerate(cells, 1):
         stem = re.sub(r"\A'(?='*\s*[=+\-@])", "", " ".join(cell.replace("\0", "").split("\n"))) or f"column{place}"

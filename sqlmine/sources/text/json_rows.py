@@ -14,7 +14,7 @@ from sqlmine.engine.values import Literal, Name, Sql
 from sqlmine.errors import InputError, SqlmineError
 from sqlmine.sources.options import folded
 from sqlmine.sources.text.decoding import PlainFile, new_path
-from sqlmine.sources.text.head import HEAD_LINES
+from sqlmine.sources.text.head import HEAD_LINES, distinct_names
 from sqlmine.sources.text.records import lines_of, shown
 from sqlmine.sources.text.table import TextTable
 
@@ -22,25 +22,29 @@ from sqlmine.sources.text.table import TextTable
 class JsonRows(TextTable):
     def __init__(self, run: Run, files: Sequence[PlainFile], folder: Path) -> None:
         super().__init__(run, [_readable(file, folder) for file in files])
-        self._keys: dict[str, list[str]] = {}  # the spellings of each column's key
         try:
             found = run.fetch("sources/text/json_keys", values=self._values(printed=False))
         except SqlmineError as error:
             self.mend(error)
             raise
-        kinds = {kind for kind, _ in found}
+        kinds = {kind for kind, *_ in found}
         if kinds - {"OBJECT"} and kinds != {"ARRAY"}:
             self._refuse_first_broken(dict)
             raise InputError(f"{files[0].title} must hold an object for each row, or a list of items for each basket.")
-        for _, key in found:
+        if repeated := next((key for _, key, _, is_repeated in found if is_repeated), None):
+            raise InputError(f'An object in {files[0].title} has the key "{repeated}" twice. Rename or remove one.')
+        # Spellings of a key are one column, unless some object has two of them.
+        rivals = {folded(key) for _, key, has_rival, _ in found if has_rival}
+        columns: dict[str, list[str]] = {}
+        for _, key, *_ in found:
             if key is not None and key.strip():
-                self._keys.setdefault(folded(key), []).append(key)
-        self.names = ["item"] if kinds == {"ARRAY"} else [keys[0].strip() for keys in self._keys.values()]
+                columns.setdefault(key if folded(key) in rivals else folded(key), []).append(key)
+        names = distinct_names([keys[0].strip() for keys in columns.values()])
+        self._keys = dict(zip(names, columns.values(), strict=True))
+        self.names = ["item"] if kinds == {"ARRAY"} else names
 
     def relation(self, names: Sequence[str], printed: bool = False) -> Sql:
-        pointers = {
-            name: [_pointer(key) for key in self._keys.get(folded(name), [])] or [Literal("$")] for name in names
-        }
+        pointers = {name: [_pointer(key) for key in self._keys.get(name, [])] or [Literal("$")] for name in names}
         paths = [path for paths in pointers.values() for path in paths]
         places = {path: place for place, path in enumerate(paths, 1)}
         columns = [(Name(name), [places[path] for path in own]) for name, own in pointers.items()]

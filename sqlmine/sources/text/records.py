@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from sqlmine.sources.rows import counted
 from sqlmine.sources.text.decoding import PlainFile
 
 BLANK = " \t\r\n\0\x1a\u00a0\u2007\u202f\u3000\ufeff\u200b"  # what is not part of a value, at either end of it
@@ -58,7 +59,7 @@ def _quoted_record(line: str, rest: Iterator[str], separator: str) -> tuple[list
         return next(csv.reader(feed(), delimiter=separator, skipinitialspace=True, strict=True), []), None
     except csv.Error:
         if len(taken) > 1:
-            return [], f"a quote opens and is still not properly closed {len(taken) - 1:,} lines later"
+            return [], f"a quote opens and is still not properly closed {counted(len(taken) - 1, 'line')} later"
     # Text after a closing quote: mere padding, or a value such as "Best" coffee, which is kept as typed.
     cells = re.findall(rf'( *"(?:[^"]|"")*"[^{re.escape(separator)}]*|[^{re.escape(separator)}]*)(?:.|$)', line, re.S)
     if any(cell.strip().startswith('"') and cell.count('"') == 1 for cell in cells):

@@ -6,7 +6,7 @@ or the sample is unusual, is every value looked at first.
 
 import logging
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import NamedTuple, TypeVar
 
 from sqlmine.engine.duckdb.engine import DuckDB
@@ -15,7 +15,7 @@ from sqlmine.engine.values import Column, Kind, Literal, Name, Sql, Table
 from sqlmine.errors import InputError, SqlmineError
 from sqlmine.results.origin import Origin
 from sqlmine.sources.options import FileOptions
-from sqlmine.sources.rows import Rows, count_rows, select_columns
+from sqlmine.sources.rows import Rows, count_rows, counted, select_columns
 from sqlmine.sources.text.records import BLANK
 from sqlmine.sources.text.shapes import MISSING_MARKS, Form, Seen, Shapes, Typing, type_columns
 from sqlmine.sources.text.table import TextTable
@@ -26,6 +26,7 @@ T = TypeVar("T")
 SAMPLE_VALUES = 20_000
 _ENDINGS = {" ": " ", "\t": "\t", "\0": "\0", "\n": '"'}  # each with the character that a file needs to have it
 _MISFIT = "sqlmine: misfit"
+_MARKS = list(map(Literal, sorted(MISSING_MARKS)))
 
 
 class Cast(NamedTuple):
@@ -44,6 +45,7 @@ class TextRows(Rows):
         self._guessed: set[str] = set()  # columns typed by a sample
         self._shapes: dict[str, Shapes] = {}
         self._last_needed: list[str] = []
+        self._spelling_kept: set[str] = set()
         if not table.names:
             raise InputError(f"{origin.title} is empty: it has not even a header. Check the export that made it.")
         columns = [Column(name, Kind.TEXT, "VARCHAR") for name in table.names]
@@ -55,15 +57,28 @@ class TextRows(Rows):
         """A SELECT on the user's own files, to be printed. They are read once, to be sure that it will work."""
         if not self._last_needed:
             self.run.drop(self._fetch(columns, verbatim))
-        return self._select(columns, verbatim, printed=True)
+        return self._select(columns, self._settle(columns, verbatim), printed=True)
+
+    def keep_spelling(self, aliases: Iterable[str]) -> None:
+        """Read the columns under these names as typed, unless they hold whole numbers that give the same text back."""
+        self._spelling_kept.update(aliases)
+
+    def holds_plain_numbers(self, column: Column) -> bool:
+        """Whether reading it as numbers keeps its values apart, as it would not 1.1 and 1.10."""
+        while True:
+            try:
+                context = {"cleaned": self._cleaned([column.name]), "column": column, "marks": _MARKS}
+                return bool(self.run.fetch_one("sources/text/spelled_once", **context)[0])
+            except SqlmineError as error:
+                if not self.table.mend(error):
+                    raise
 
     def pour(self, columns: Mapping[str, Column | Sql], verbatim: Sequence[str], sink: Callable[[str], T]) -> T:
         assert isinstance(self.run.engine, DuckDB)
         with self.run.engine.using({"preserve_insertion_order": "true"}):
             while True:
                 try:
-                    self._find_types(self._typed_names(columns, verbatim))
-                    return sink(self._select(columns, verbatim))
+                    return sink(self._select(columns, self._settle(columns, verbatim)))
                 except SqlmineError as error:
                     if _MISFIT in str(error) and self._guessed:
                         self._look_at(sorted(self._guessed), sample=None)
@@ -83,7 +98,8 @@ class TextRows(Rows):
             remarks.append(f"decoded as {encoding}" + ("" if self._options.encoding else " (see --encoding)"))
         if marked := {name: typing.marks for name, typing in self.typings.items() if typing.marks}:
             (name, first), count = next(iter(marked.items())), sum(seen.values for seen in marked.values())
-            remarks.append(f'{count:,} marks such as "{first.example}" in {name} read as missing')
+            marks = f"{counted(count, 'mark')}{' such as' * (count > 1)}"
+            remarks.append(f'{marks} "{first.example}" in {name} read as missing')
         doubts = [typing.doubt for typing in self.typings.values() if typing.doubt]
         return [*remarks, *self.table.remarks, *doubts[:3]]
 
@@ -109,10 +125,30 @@ class TextRows(Rows):
             wanted.update(n for n in names if re.search(rf"(?<!\w){re.escape(n.lower())}(?!\w)|columns\s*\(", unquoted))
         return [name for name in self.table.names if name in wanted]
 
-    def _find_types(self, names: list[str]) -> None:
+    def _settle(self, columns: Mapping[str, Column | Sql], verbatim: Sequence[str]) -> list[str]:
+        """Type the columns that need it, and return the aliases of those to read as typed."""
+        names = {alias: c.name for alias, c in columns.items() if isinstance(c, Column) and alias not in verbatim}
+        kept = {alias: name for alias, name in names.items() if alias in self._spelling_kept}
+        self._sample([name for name in self._typed_names(columns, verbatim) if name not in self._shapes])
+        respelled = [alias for alias, name in kept.items() if not self._spells_the_same(name)]
+        typed = self._typed_names(columns, [*verbatim, *respelled])
+        for name in {kept[alias] for alias in respelled}.difference(typed):  # no type, so nothing to prove or remark on
+            self.typings.pop(name, None)
+            self._guessed.discard(name)
+        self._find_types(typed)
+        empty = [alias for alias, name in names.items() if self.typings.get(name, Typing()).form is Form.EMPTY]
+        return [*verbatim, *respelled, *empty]
+
+    def _spells_the_same(self, name: str) -> bool:
+        return name in self.table.numbered or set(self._shapes.get(name, ())) == {"integer"}
+
+    def _sample(self, names: list[str]) -> None:
         self.typings.update({name: Typing() for name in names if name in self._as_text and name not in self.typings})
         if new := [name for name in names if name not in self.typings]:
             self._look_at(new, sample=max(200, SAMPLE_VALUES // len(new)))
+
+    def _find_types(self, names: list[str]) -> None:
+        self._sample(names)
         if unusual := [name for name in names if name in self._guessed and not self.typings[name].is_simple]:
             self._look_at(unusual, sample=None)
         for name in names:
@@ -121,7 +157,7 @@ class TextRows(Rows):
 
     def _look_at(self, names: list[str], sample: int | None) -> None:
         """Type the columns by the shapes of their first `sample` values, or of all."""
-        context = {"columns": list(map(Name, names)), "marks": list(map(Literal, sorted(MISSING_MARKS)))}
+        context = {"columns": list(map(Name, names)), "marks": _MARKS}
         try:
             found = self.run.fetch("sources/text/shapes", cleaned=self._cleaned(names), rows=sample, **context)
         except SqlmineError as error:

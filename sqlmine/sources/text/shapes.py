@@ -17,11 +17,12 @@ YES = ("1", "true", "yes", "t", "y", "x", "1.0")
 NO = ("0", "false", "no", "f", "n", "0.0")
 FLAGS = frozenset(YES + NO)
 
-_WHOLE = {"integer"}
+_WHOLE = {"integer", "signed"}
+_CODES = {"zero padded", "long"}  # which a number would not give back
 _POINT = {"point", "point grouped", "comma thousands", "infinity"}  # shapes that prove the point is the decimal mark
 _COMMA = {"comma", "point thousands"}
 _EITHER = {"point or thousands", "comma or thousands"}
-_NUMBERS = _WHOLE | _POINT | _COMMA | _EITHER | {"spaced", "zero padded", "long", "exponent"}
+_NUMBERS = _WHOLE | _POINT | _COMMA | _EITHER | _CODES | {"spaced", "exponent"}
 _ISO = {"iso date", "iso second", "iso time", "zoned time"}
 _ORDERED = {"day-first", "month-first", "either order", "same in either order"}
 _DATES = _ISO | _ORDERED | {"named month"}
@@ -37,6 +38,7 @@ class Form(Enum):
     DAY_FIRST = auto()
     MONTH_FIRST = auto()
     LIST = auto()
+    EMPTY = auto()  # no values, so that a condition may take it for any type
 
 
 class Seen(NamedTuple):
@@ -45,6 +47,8 @@ class Seen(NamedTuple):
     values: int
     example: str
     has_time: bool
+    too_long: str | None  # a value whose whole part a float would change
+    too_fine: str | None  # a value whose fraction a float would round
 
 
 Shapes = Mapping[str, Seen]
@@ -78,13 +82,13 @@ def _decimal_marks(shapes: Shapes) -> set[str]:
 def _typing(name: str, shapes: Shapes, options: FileOptions, decimal: str | None) -> Typing:
     known = _known(shapes)
     if not known:
-        return Typing(is_simple=False)
+        return Typing(form=Form.TEXT if shapes else Form.EMPTY, is_simple=False)
     if set(shapes) == {"list"}:
         return Typing(Kind.LIST, Form.LIST, is_simple=False)
     if known == {"boolean"}:
         typing = Typing(Kind.BOOLEAN, Form.PLAIN)
     elif known <= _NUMBERS:
-        typing = _number(name, shapes, options.decimal_mark, decimal)
+        typing = _keeping_digits(name, shapes, _number(name, shapes, options.decimal_mark, decimal))
     elif known <= _DATES:
         typing = _date(name, shapes, options.dates)
     else:
@@ -96,13 +100,15 @@ def _typing(name: str, shapes: Shapes, options: FileOptions, decimal: str | None
 
 def _number(name: str, shapes: Shapes, stated: str | None, usual: str | None) -> Typing:
     known, marks = _known(shapes), _decimal_marks(shapes)
-    if known == _WHOLE:
-        example = shapes["integer"].example
+    if known <= _WHOLE:
+        example = shapes[min(known)].example
         is_serial = re.search(r"(?i)(date|day|datum)$", name) and re.fullmatch(r"[34]\d{4}", example)
         doubt = f"{name} is read as numbers, though {example} may be a spreadsheet's date" if is_serial else None
         return Typing(Kind.INTEGER, Form.PLAIN, doubt=doubt)
-    if known <= _WHOLE | {"zero padded", "long", "exponent"}:  # codes, which a number would not give back
+    if known <= _WHOLE | _CODES | {"exponent"}:
         return Typing(is_simple=False) if known != {"exponent"} else Typing(Kind.FLOAT, Form.PLAIN, is_simple=False)
+    if codes := known & _CODES:
+        return Typing(doubt=f"{name} is read as text, since a number would not give back {shapes[max(codes)].example}")
     if len(marks) > 1 or (stated and marks - {stated}):
         examples = " and ".join(shapes[min(known & proofs)].example for proofs in (_POINT, _COMMA) if known & proofs)
         against = f"--decimal {stated}" if len(marks) == 1 else "one decimal mark"
@@ -122,6 +128,16 @@ def _number(name: str, shapes: Shapes, stated: str | None, usual: str | None) ->
         is_whole = known <= _WHOLE | {"comma or thousands", "comma thousands", "spaced"}
         return Typing(Kind.INTEGER if is_whole else Kind.FLOAT, Form.POINT, is_simple=False)
     return Typing(Kind.FLOAT, Form.PLAIN, is_simple="point" in known)
+
+
+def _keeping_digits(name: str, shapes: Shapes, typing: Typing) -> Typing:
+    if typing.kind is not Kind.FLOAT:
+        return typing
+    if long := min(filter(None, (seen.too_long for seen in shapes.values())), default=None):
+        return Typing(doubt=f"{name} is read as text, since a float would change the digits of {long}")
+    if fine := min(filter(None, (seen.too_fine for seen in shapes.values())), default=None):
+        return replace(typing, doubt=f"{name} is read as floats, which round {fine} (see --as-text)")
+    return typing
 
 
 def _date(name: str, shapes: Shapes, stated: str | None) -> Typing:
@@ -147,9 +163,9 @@ def _doubt(name: str, shapes: Shapes) -> str | None:
     total = sum(shapes[shape].values for shape in _known(shapes))
     if "measure" in shapes and shapes["measure"].values * 2 > total:
         return f'{name} is read as text, since its numbers have units, as in "{shapes["measure"].example}"'
-    if "code" in shapes and _known(shapes) <= {"code", "text", "integer", "zero padded", "long", "exponent"}:
+    if "code" in shapes and _known(shapes) <= _WHOLE | _CODES | {"code", "text", "exponent"}:
         return None  # product codes, some of which are all digits
-    for noun, family in (("a number", _NUMBERS - {"zero padded", "long"}), ("a date", _DATES)):
+    for noun, family in (("a number", _NUMBERS - _CODES), ("a date", _DATES)):
         odd = [shapes[shape] for shape in sorted(_known(shapes) - family)]
         if odd and sum(seen.values for seen in odd) * 4 <= total:
             return f'{name} is read as text, since "{odd[0].example}" is not {noun} (see --missing)'
