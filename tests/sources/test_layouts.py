@@ -89,7 +89,7 @@ def test_columns_are_carried_in_every_layout(duck, write, options):
 )
 def test_a_printed_query_reads_the_same_baskets(duck, write, content, options):
     path = write(content)
-    script, lines, _, every_basket = printed_baskets(sqlmine.Baskets(duck, path, **options), None)
+    script, lines, *_, every_basket = printed_baskets(sqlmine.Baskets(duck, path, **options), None)
     expected = baskets_of(duck, path, **options)
     with embedded.connect() as other:
         items = other.execute(script.query(lines, [])).fetchall()
