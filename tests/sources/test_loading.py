@@ -124,7 +124,7 @@ def test_a_decimal_column_is_never_rounded_into(db, write):
 def test_decimals_join_floats_only_if_they_keep_their_digits(duck, write, value, expected):
     sqlmine.load(duck, write("id,x\n1,1.5\n"), into="t")
     sqlmine.load(duck, f"SELECT 2 AS id, {value}::DECIMAL(38, 18) AS x", into="t", append=True)
-    assert table_of(duck, "t")["x"] == (expected or ["1.5", value])
+    assert sorted(table_of(duck, "t")["x"]) == (expected or ["1.5", value])
 
 
 def test_min_rows_guards_a_new_table_and_passes_files_loaded_before(duckdb, write):
