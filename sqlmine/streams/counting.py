@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from sqlmine.association.thresholds import Number
+from sqlmine.checks import Number
 from sqlmine.engine.database import Database
 from sqlmine.engine.run import Run, start_run
 from sqlmine.errors import GuardError, InputError, without_secrets

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 from fractions import Fraction
 
-from sqlmine.association.thresholds import Number, check_positive, exact
+from sqlmine.checks import Number, check_positive, exact
 from sqlmine.errors import InputError, LimitError
 from sqlmine.streams.windows import Window
 
