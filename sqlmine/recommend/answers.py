@@ -76,9 +76,10 @@ class Answers:
         return self._result(self.training.run.finish("recommend/clusters/labelled", **context), noun, "cluster", label)
 
     def _best(self, audience: Audience) -> Sql:
-        """Whoever the model has nothing for gets what is popular."""
+        """Whoever the model has nothing for gets what is popular: with ratings, the best rated."""
         best = self.model.recommend(audience)
-        rest = popular(self.training, audience, best, as_ratings=self.method.can_rate)
+        by_rating = self.method.can_rate and bool(self.training.biases)
+        rest = popular(self.training, audience, best, by_rating=by_rating, as_ratings=by_rating)
         return self.training.run.view("recommend/together", tables=[best, rest])
 
     def _result(self, table: Table, noun: str, *order: str) -> Recommendations:

@@ -17,6 +17,7 @@ from sqlmine.sources.baskets import Baskets
 log = logging.getLogger("sqlmine")
 
 RULES_PER_ANTECEDENT = 50
+WHOLE_VOTE = 1_000_000  # that of a rule that always holds
 
 
 class FromRules:
@@ -38,15 +39,18 @@ class FromRules:
             no_redundant=True,
         )
         log.info(f"Recommending from {len(found):,} significant rules.")
-        self._rules = run.store("recommend/rules/numbered", rules=found.table, most=RULES_PER_ANTECEDENT)
+        self._rules = run.store(
+            "recommend/rules/numbered", rules=found.table, most=RULES_PER_ANTECEDENT, whole_vote=WHOLE_VOTE
+        )
 
     def recommend(self, audience: Audience) -> Sql:
         run, training = self._run, self._training
         fired = run.view("recommend/rules/fired", history=self._history.of(training, audience), rules=self._rules)
-        best = run.store(
-            "recommend/best", candidates=fired, owned=audience.left_out, top=audience.top, order=Sql("strength DESC")
+        order = Sql("votes DESC, strength DESC")
+        best = run.store("recommend/best", candidates=fired, owned=audience.left_out, top=audience.top, order=order)
+        return run.store(
+            "recommend/rules/explained", best=best, rules=self._rules, items=training.items, whole_vote=WHOLE_VOTE
         )
-        return run.store("recommend/rules/explained", best=best, rules=self._rules, items=training.items)
 
     def predict(self, pairs: Sql) -> Sql:
         raise InputError("Rules predict no ratings.\nTry: --method neighbours")

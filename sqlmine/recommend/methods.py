@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from sqlmine.checks import Number, check_choice, check_positive
+from sqlmine.checks import Number, check_choice, check_positive, whole_number
 from sqlmine.engine.database import Database
 from sqlmine.errors import InputError, LimitError
 from sqlmine.recommend.neighbours import Neighbours
@@ -26,6 +26,10 @@ class Method:
 
     def __post_init__(self) -> None:
         check_choice(self.name, METHODS, "--method")
+        if whole_number(self.seed, "--seed") < 0:
+            raise InputError(f"--seed takes a whole number, 0 or more; not {self.seed}.")
+        if self.name != "rules" and (self.by_basket or self.min_count is not None):
+            raise InputError("--basket and --min-count say how rules are mined.\nTry: --method rules")
         for value, flag, most in (
             (self.top, "--top", MOST_TOP),
             (self.k, "--k", MOST_CLUSTERS),

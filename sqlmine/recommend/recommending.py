@@ -98,6 +98,6 @@ def _audience(training: Training, cart: Items | None, top: int, repeats: bool) -
     if cart is None:
         return Audience(users, training.tastes, top, repeats)
     items = run.store("recommend/as_mined_items", items=training.items)
-    chosen = chosen_items(run, items, resolve(run, items, cart, "--cart") or [Literal("")])
+    chosen = chosen_items(run, items, resolve(run, items, cart, "--cart", must_exist=False) or [Literal("")])
     in_cart = run.store("recommend/cart", chosen=chosen, weight=POINTS // 4 if training.biases else UNIT)
     return Audience(users, in_cart, top, repeats=False, is_cart=True)

@@ -107,6 +107,19 @@ def test_a_cart_is_completed(duck, method):
     assert [(row["item"] % 3, row["item"] in (0, 3)) for row in found] == [(0, False)] * 4
 
 
+def test_a_cart_of_unknown_items_gets_the_best_rated_in_the_order_of_their_scores(duck):
+    store(duck, "rated", tastes(7, rated=True))
+    found = rows_of(sqlmine.recommend_items(duck, "rated", rating="stars", cart="unheard of"))
+    scores = [row["score"] for row in found]
+    assert ({row["because"] for row in found}, scores) == ({"popular"}, sorted(scores, reverse=True))
+
+
+@pytest.mark.parametrize("options", [{"seed": -1}, {"min_count": 5}, {"basket": "item"}])
+def test_options_that_cannot_apply_are_refused(duck, options):
+    with pytest.raises(sqlmine.InputError, match="--" + next(iter(options)).replace("_", "-")):
+        sqlmine.recommend_items(duck, store(duck, "bought", tastes(1)), **options)
+
+
 def test_one_huge_history_does_not_set_the_cost(duck):
     rows = tastes(7)
     store(duck, "bought", {"user": rows["user"] + [500] * 50_000, "item": rows["item"] + list(range(50_000))})

@@ -1,6 +1,6 @@
--- One row per recommendation, with its rule's confidence and antecedent.
+-- One row per recommendation, with its rules' summed confidence and the antecedent of the strongest.
 SELECT
-    best.u, best.place, best.i, rule.confidence AS score,
+    best.u, best.place, best.i, {{ fn.ratio("best.votes", whole_vote) }} AS score,
     'rule from ' || {{ fn.as_text("one.item") }}
         || CASE WHEN rule.second_item = rule.first_item THEN '' ELSE ' and ' || {{ fn.as_text("other.item") }} END AS because
 FROM {{ best }} AS best

@@ -1,5 +1,10 @@
 -- One row for each of the most confident rules of an antecedent, of one item or two.
-SELECT first_item, second_item, target, confidence, CAST(row_number() OVER (ORDER BY confidence, first_item DESC, second_item DESC, target) AS BIGINT) AS strength
+SELECT
+    first_item,
+    second_item,
+    target,
+    CAST(floor(confidence * {{ whole_vote }}) AS BIGINT) AS vote,  -- whole, so that the order of adding changes nothing
+    CAST(row_number() OVER (ORDER BY confidence, first_item DESC, second_item DESC, target) AS BIGINT) AS strength
 FROM (
     SELECT rules.*, row_number() OVER (PARTITION BY first_item, second_item ORDER BY confidence DESC, target) AS place
     FROM (
