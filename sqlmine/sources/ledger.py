@@ -35,7 +35,7 @@ class Ledger:
         self._reading = reading.encode()
         self._is_stream = is_stream
         self._has_ledger = db.home.find(self._name)
-        self._held = self._entries(kept) if kept else []
+        self._held, self.made_table = self._entries(kept) if kept else ([], True)
         self._new: list[Future[Entry]] = []
         self._hashing = ThreadPoolExecutor(1)  # beside the reading, unless it must come first
 
@@ -44,10 +44,6 @@ class Ledger:
 
     def __exit__(self, *_: object) -> None:
         self._hashing.shutdown(cancel_futures=True)
-
-    @property
-    def knows_table(self) -> bool:
-        return bool(self._held)
 
     def new_files(self, files: Sequence[Path]) -> list[Path]:
         """Those that the table does not hold."""
@@ -69,22 +65,23 @@ class Ledger:
             "files": written_out(local.dialect, files),
             "table": self._table,
             "version": VERSION,
+            "made_table": self.made_table,
             "now": Literal(datetime.now(UTC).replace(tzinfo=None, microsecond=0)),
         }
         rows = Table(f"{subquery(render('sources/ledger_rows', local.dialect, context))} AS entries", len(self._new))
         stale = None if self._held else (Name("table_name"), self._table)
         return [Publication(local, rows, self._name, False, append=True, clearing=stale)]
 
-    def _entries(self, table: Stored) -> list[Entry]:
-        """None for a table that has been emptied since."""
+    def _entries(self, table: Stored) -> tuple[list[Entry], bool]:
+        """Its files, and whether load made it. A table that has been emptied since has none."""
         if not self._has_ledger:
-            return []
+            return [], False
         home = self._db.home
         context = {"ledger": self._has_ledger.name, "table": table.name, "name": self._table}
         rows = home.fetch(render("sources/ledger", home.dialect, context))
         if any(version != VERSION for version, *_ in rows):
             raise InputError(f"{LEDGER} was written by another version of sqlmine. Use that one, or --replace.")
-        return [Entry(*entry) for _, *entry in rows]
+        return [Entry(*entry) for _, _, *entry in rows], any(made for _, made, *_ in rows)
 
     def _entry(self, file: Path) -> Entry:
         size = file.stat().st_size

@@ -150,7 +150,7 @@ def _append(db: Database, rows: Rows, name: Name, existing: Stored, ledger: Ledg
 
 def _stored_rows(db: Database, rows: Rows, stored: Stored, wider: Mapping[str, Kind], ledger: Ledger) -> Sql:
     """The table's rows in the embedded engine, to be rewritten. Only a table that load made may change its types."""
-    if not ledger.knows_table or rows.run.engine is not db.local:
+    if not ledger.made_table or rows.run.engine is not db.local:
         raise InputError(
             f"The values of {rows.origin.title} do not fit the types of {stored.name.parts[-1]}. Nothing was added.\n"
             f"Change {_changes(wider)} in the table, or name a missing-value mark with --missing."

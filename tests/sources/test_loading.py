@@ -112,6 +112,14 @@ def test_widening_says_that_stored_numbers_are_spelled_plainly(duck, write, said
     assert "--replace --as-text code" in said.text
 
 
+def test_a_table_that_load_did_not_make_keeps_its_types_after_an_append(duck, write):
+    store(duck, "own", "SELECT 1 AS id, 5 AS n")
+    sqlmine.load(duck, write("id,n\n2,6\n", "fits.csv"), into="own", append=True)
+    with pytest.raises(InputError, match="do not fit"):
+        sqlmine.load(duck, write("id,n\n3,many\n"), into="own", append=True)
+    assert sorted(table_of(duck, "own")["n"]) == [5, 6]
+
+
 def test_a_decimal_column_is_never_rounded_into(db, write):
     store(db, "prices", "SELECT 1 AS id, 1.25::DECIMAL(10, 2) AS price")
     with pytest.raises(InputError, match="do not fit"):
