@@ -27,6 +27,7 @@ PAGES = {
     "Clusters": "clusters.clusters_page",
     "Profile": "profile.profile_page",
     "Recommendations": "recommendations.recommendations_page",
+    "StreamCounts": "streams.stream_page",
 }
 MOST_SQL, LONGEST_STATEMENT = 300_000, 6000  # characters
 

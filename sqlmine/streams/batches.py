@@ -13,7 +13,7 @@ from sqlmine.engine.values import Column, Kind, Literal, Sql
 from sqlmine.errors import InputError
 from sqlmine.results.origin import Origin
 from sqlmine.sources.baskets import Carried, is_basket_per_line, lines_of
-from sqlmine.sources.layouts.choice import Wanted, _holds_lists
+from sqlmine.sources.layouts.choice import Wanted, holds_lists
 from sqlmine.sources.options import folded
 from sqlmine.sources.rows import Rows
 
@@ -70,7 +70,7 @@ def single_item(rows: Rows, wanted: Wanted) -> Column | None:
     if not (wanted.item or "item" in names or len(names) == 1):
         return None
     item = rows.columns[0] if len(names) == 1 and not wanted.item else rows.column(wanted.item or "item", "--item")
-    return None if _holds_lists(rows, item) else item
+    return None if holds_lists(rows, item) else item
 
 
 def read_batch(rows: Rows, wanted: Wanted, place: str | Sql | None, time: str | None) -> Batch:

@@ -14,6 +14,7 @@ from sqlmine.checks import Number
 from sqlmine.engine.database import Database
 from sqlmine.engine.run import Run, start_run
 from sqlmine.errors import GuardError, InputError, without_secrets
+from sqlmine.results.result import noting_options
 from sqlmine.results.state import StateFile, open_state_file
 from sqlmine.sources.baskets import Baskets
 from sqlmine.sources.options import split_names
@@ -33,6 +34,7 @@ KEPT_STATEMENTS = 500
 LONGEST_WAIT = 1.0  # for a pipe's batch, between looks at a followed source, and between saves
 
 
+@noting_options
 def count_stream(
     db: Database,
     source: object,

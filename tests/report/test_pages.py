@@ -60,6 +60,7 @@ RESULTS = {
     "profile": lambda db: sqlmine.profile_data(db, "people"),
     "profile of baskets": lambda db: sqlmine.profile_data(db, "FROM lines UNION ALL FROM lines WHERE is_late"),
     "evaluation": lambda db: sqlmine.recommend_items(db, "lines", user="basket", evaluate=True),
+    "stream": lambda db: sqlmine.count_stream(db, "SELECT kind AS item FROM people", min_support=0.1),
 }
 EMPTY = {
     "rules": lambda db: sqlmine.find_rules(lines_of(db), min_count=10**6),
@@ -68,6 +69,7 @@ EMPTY = {
     "clusters": lambda db: sqlmine.find_clusters(db, "people", k=2, where="false"),
     "profile": lambda db: sqlmine.profile_data(db, "people", where="false"),
     "recommendations": lambda db: sqlmine.recommend_items(db, "lines", user="basket", where="false"),
+    "stream": lambda db: sqlmine.count_stream(db, "SELECT kind AS item FROM people WHERE false"),
 }
 
 

@@ -87,7 +87,7 @@ def choose_layout(rows: Rows, wanted: Wanted, reserved: Sequence[Column] = ()) -
         return _onehot(rows, key, others)
     if wanted.text:
         return Words(key, [rows.column(wanted.text, "--text")])
-    usual = _named(rows, "item") or [c for c in _named(rows, "items") if wanted.split or _holds_lists(rows, c)]
+    usual = _named(rows, "item") or [c for c in _named(rows, "items") if wanted.split or holds_lists(rows, c)]
     if not (wanted.layout or wanted.item or wanted.split or usual):
         onehot = _onehot(rows, key, others)
         if len(onehot.values) > 1 and all(_holds_flags(rows, column) for column in onehot.values):
@@ -101,7 +101,7 @@ def choose_layout(rows: Rows, wanted: Wanted, reserved: Sequence[Column] = ()) -
         if item.kind is Kind.LIST:
             raise InputError(f"{item.name} holds lists already. Leave out --split.")
         return Split(key, [item], wanted.split)
-    if _holds_lists(rows, item):
+    if holds_lists(rows, item):
         return Listed(key, [item])
     if not key and wanted.is_silent:
         raise _unclear(rows)
@@ -130,7 +130,7 @@ def _holds_flags(rows: Rows, column: Column) -> bool:
     return column.kind is Kind.BOOLEAN or {value.lower() for value in rows.first_values(column)} <= FLAGS
 
 
-def _holds_lists(rows: Rows, column: Column) -> bool:
+def holds_lists(rows: Rows, column: Column) -> bool:
     if not isinstance(rows, TextRows):
         return column.kind is Kind.LIST
     values = rows.first_values(column)
