@@ -13,7 +13,7 @@ learning = OptionGroup(
 )
 
 testing = OptionGroup(
-    option("--holdout", "SHARE", "The share of rows to test on; 0 for none. Default: 0.2.", type=float),
+    option("--holdout", "SHARE", "The share of rows to test on; 0 for none. Default: 0.2."),
     option("--trial-rows", "N", "The most rows drawn to train and test a trial model. Default: 250000.", type=int),
     option("--seed", "N", "Hold out other rows. Default: 0.", type=int),
     option("--group", "COLUMN", "Report rates for each value of this column, which is no feature."),

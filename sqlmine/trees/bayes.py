@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from sqlmine.checks import check_choice
+from sqlmine.checks import Number, check_choice
 from sqlmine.engine.arrays import Floats
 from sqlmine.engine.database import Database
 from sqlmine.engine.values import Sql
@@ -58,7 +58,7 @@ def fit_bayes(
     group: str | None = None,
     use_group: bool = False,
     positive: Label | None = None,
-    holdout: float = HOLDOUT,
+    holdout: Number = HOLDOUT,
     trial_rows: int | None = None,
     seed: int = 0,
     model: FilePath | None = None,
@@ -72,7 +72,7 @@ def fit_bayes(
     with start_training(
         Source(db, source, where=where, **file_options),
         Roles(target, features, ignore, categories, weight, frequency, group, use_group, text, document, word),
-        Holdout(holdout, trial_rows, seed),
+        Holdout.of(holdout, trial_rows, seed),
         model,
         wants_classes=True,
         payoff=payoff,

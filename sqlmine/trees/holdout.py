@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
+from sqlmine.checks import Number, exact
 from sqlmine.engine.values import Sql, Table
 from sqlmine.errors import InputError
 from sqlmine.sources.rows import count_rows
@@ -29,6 +30,10 @@ class Holdout:
     share: float = HOLDOUT
     trial_rows: int | None = None
     seed: int = 0
+
+    @classmethod
+    def of(cls, share: Number, trial_rows: int | None, seed: int) -> "Holdout":
+        return cls(float(exact(share, "--holdout")), trial_rows, seed)
 
     def __post_init__(self) -> None:
         if not 0 <= self.share < 1:

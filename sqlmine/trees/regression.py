@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from sqlmine.checks import Number
 from sqlmine.engine.database import Database
 from sqlmine.errors import InputError
 from sqlmine.results.models import FilePath
@@ -42,7 +43,7 @@ def fit_regression(
     frequency: bool = False,
     group: str | None = None,
     use_group: bool = False,
-    holdout: float = HOLDOUT,
+    holdout: Number = HOLDOUT,
     trial_rows: int | None = None,
     seed: int = 0,
     model: FilePath | None = None,
@@ -53,7 +54,7 @@ def fit_regression(
     with start_training(
         Source(db, source, where=where, **file_options),
         Roles(target, features, ignore, categories, weight, frequency, group, use_group),
-        Holdout(holdout, trial_rows, seed),
+        Holdout.of(holdout, trial_rows, seed),
         model,
         wants_classes=False,
     ) as training:

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from sqlmine.checks import check_choice
+from sqlmine.checks import Number, check_choice
 from sqlmine.engine.database import Database
 from sqlmine.results.models import FilePath
 from sqlmine.results.result import noting_options
@@ -61,7 +61,7 @@ def grow_tree(
     group: str | None = None,
     use_group: bool = False,
     positive: Label | None = None,
-    holdout: float = HOLDOUT,
+    holdout: Number = HOLDOUT,
     trial_rows: int | None = None,
     seed: int = 0,
     model: FilePath | None = None,
@@ -77,7 +77,7 @@ def grow_tree(
     with start_training(
         Source(db, source, where=where, **file_options),
         Roles(target, features, ignore, categories, weight, frequency, group, use_group),
-        Holdout(holdout, trial_rows, seed),
+        Holdout.of(holdout, trial_rows, seed),
         model,
         wants_classes=criterion != "variance" if criterion else True if payoff else None,
         payoff=payoff,

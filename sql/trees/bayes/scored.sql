@@ -14,7 +14,8 @@ WITH placed AS (
     SELECT
         placed.*
 {% for terms in scores %}
-        , {{ terms | join("\n            + ") }} AS sqlmine_score_{{ loop.index0 }}
+{# In brackets, since engines limit how deep an expression may be. #}
+        , ({{ terms | batch(50) | map("join", "\n            + ") | join(")\n            + (") }}) AS sqlmine_score_{{ loop.index0 }}
 {% endfor %}
     FROM placed
 {% for alias, relation, known, place in joins %}
