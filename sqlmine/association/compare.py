@@ -74,7 +74,12 @@ def compare_rules(
         table = run.finish(
             "association/compare/changes", rules=rules, q_values=q_values, totals=totals, most=most, level=SIGNIFICANT
         )
-        order = list(map(Sql, ["direction = 'unchanged'", "measure", "q_value", "abs(change) DESC", "rule_id"]))
+        order = list(
+            map(
+                Sql,
+                ["direction = 'unchanged'", "measure", "q_value NULLS LAST", "abs(change) DESC NULLS LAST", "rule_id"],
+            )
+        )
         changes = Changes(baskets.db, run, table, order=order, origin=universe.lines.origin, source_rows=sum(totals))
         changes.compared, changes.baskets = rules.rows, (totals[0], totals[1])
         return changes

@@ -17,6 +17,7 @@ from sqlmine.report.text import printable
 from sqlmine.results.files import STANDARD_OUTPUT, check_path, replacing
 from sqlmine.results.result import Result, check_table
 from sqlmine.sources.baskets import Baskets
+from sqlmine.sources.rows import counted
 
 log = logging.getLogger("sqlmine")
 R = TypeVar("R", bound=Result)
@@ -49,7 +50,7 @@ def deliver(values: dict[str, Any], work: Callable[..., R], show: Callable[[R], 
         if out == STANDARD_OUTPUT:
             result.export(out)
         for place in [f"the table {into}"] * bool(publications) + [out] * (out not in (None, STANDARD_OUTPUT)):
-            log.info(f"Wrote {len(result):,} rows to {place}.")
+            log.info(f"Wrote {counted(len(result), 'row')} to {place}.")
         if out is None and into is None:
             from sqlmine.report.terminal import print_result
 

@@ -4,6 +4,7 @@ import io
 import pkgutil
 import signal
 import sys
+import time
 from importlib import import_module
 from typing import NoReturn
 
@@ -12,6 +13,7 @@ import click
 from sqlmine.cli import commands
 from sqlmine.errors import SqlmineError, explained, without_secrets
 
+ECHO_SECONDS = 2
 COMMANDS = sorted(module.name for module in pkgutil.iter_modules(commands.__path__))
 
 
@@ -44,9 +46,7 @@ def sqlmine() -> None:
 
 
 def main() -> NoReturn:
-    for stop in (signal.SIGTERM, getattr(signal, "SIGHUP", signal.SIGTERM)):  # each cleans up as Ctrl-C does
-        if signal.getsignal(stop) != signal.SIG_IGN:
-            signal.signal(stop, signal.default_int_handler)
+    _stop_on_signals()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
@@ -57,6 +57,21 @@ def main() -> NoReturn:
         _fail(shown.getvalue().rstrip(), error.exit_code)
     except (click.Abort, KeyboardInterrupt, SqlmineError, OSError, MemoryError) as error:
         _fail(*explained(error))
+
+
+def _stop_on_signals() -> None:
+    """Each cleans up as Ctrl-C does. An echo, such as `timeout` sends, must not interrupt the cleaning."""
+    deaf_until = 0.0
+
+    def stop(*_: object) -> None:
+        nonlocal deaf_until
+        if time.monotonic() >= deaf_until:
+            deaf_until = time.monotonic() + ECHO_SECONDS
+            raise KeyboardInterrupt
+
+    for number in (signal.SIGINT, signal.SIGTERM, getattr(signal, "SIGHUP", signal.SIGTERM)):
+        if signal.getsignal(number) != signal.SIG_IGN:
+            signal.signal(number, stop)
 
 
 def _fail(message: str, status: int) -> NoReturn:

@@ -96,7 +96,11 @@ class Dialect(
         if kind not in (Kind.FLOAT, Kind.DECIMAL):
             return text
         trimmed = f"trim(TRAILING '.' FROM trim(TRAILING '0' FROM {text}))"
-        return Sql(f"CASE WHEN {text} LIKE '%.%' AND lower({text}) NOT LIKE '%e%' THEN {trimmed} ELSE {text} END")
+        cases = f"WHEN {text} LIKE '%.%' AND lower({text}) NOT LIKE '%e%' THEN {trimmed}"
+        if kind is Kind.FLOAT:  # each engine turns to exponents at another size
+            whole = self.exact_text(f"CAST({value} AS BIGINT)")
+            cases = f"WHEN abs({value}) < 1e15 AND {value} = round({value}) THEN {whole} {cases}"
+        return Sql(f"CASE {cases} ELSE {text} END")
 
     def is_present(self, value: object, kind: Kind) -> Sql:
         """Not NULL, blank or NaN."""

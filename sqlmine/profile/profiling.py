@@ -101,7 +101,7 @@ def profile_data(
         values = [[v.replace("\0", "␀") if isinstance(v, str) else v for v in finding] for finding in findings]
         types = dict.fromkeys(Finding._fields, str) | {"row_count": int}
         table = run.finish("profile/findings", findings=written_out(run.dialect, by_column(types, values)))
-        order = [Sql("column_name, finding, row_count DESC, example, detail")]
+        order = [Sql("column_name NULLS LAST, finding, row_count DESC NULLS LAST, example NULLS LAST, detail")]
         profile = Profile(db, run, table, order=order, origin=rows.origin, source_rows=count)
     profile.findings, profile.summaries, profile.baskets = findings, profiler.summaries, summary
     profile.exposure, profile.checks = exposure, {condition: f.row_count for condition, f in failures.items()}

@@ -63,7 +63,9 @@ def endless(tmp_path):
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
 def test_a_signal_stops_a_running_query(endless, stop):
     run, temporary = endless
-    run.send_signal(stop)
+    for _ in range(3):  # the echoes fall within the cleaning
+        run.send_signal(stop)
+        time.sleep(0.002)
     assert (run.communicate(timeout=10)[1], run.returncode) == ("Interrupted.\n", 130)
     assert not list(temporary.iterdir())
 

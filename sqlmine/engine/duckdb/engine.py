@@ -3,8 +3,9 @@
 import glob
 import itertools
 import tempfile
+import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor, wait
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
@@ -101,7 +102,7 @@ class DuckDB(Engine):
         finally:
             while not future.done():
                 self.connection.interrupt()
-                wait([future], timeout=0.05)
+                time.sleep(0.01)  # not a wait on the future: a second Ctrl-C there can leave its lock held
 
     @contextmanager
     def stream(self, select: str) -> Iterator["pyarrow.RecordBatchReader"]:
@@ -258,8 +259,8 @@ class DuckDB(Engine):
         try:
             yield
         finally:
-            if "memory_limit" in before:  # it reads back rounded, so prefer the default if it was that
-                self.fetch("RESET memory_limit")
+            for name in before.keys() & {"memory_limit", "default_order"}:  # they read back changed: try the default
+                self.fetch(f"RESET {name}")
             self._set({name: value for name, value in before.items() if self._setting(name) != value})
 
     def cancel(self) -> None:

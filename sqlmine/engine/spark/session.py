@@ -19,6 +19,7 @@ def open_session(target: str, settings: Settings) -> tuple[SparkSession, bool]:
     for noisy in ("SQLQueryContextLogger", "DataFrameQueryContextLogger"):  # they repeat each error as JSON
         logging.getLogger(noisy).disabled = True
     warnings.filterwarnings("ignore", "PySpark does not yet fully support pandas")  # only Arrow is used here
+    warnings.filterwarnings("ignore", r"\[RETRIES_EXCEEDED\]")  # the error that follows says it better
     address = target if target != "spark" else os.environ.get("SPARK_REMOTE")
     if address:
         return _connect(address), True
