@@ -57,9 +57,7 @@ def read_training(
     """`columns` has user_id and item, and perhaps rating, moment and basket."""
     run = rows.run
     events, user, read = _events(rows, columns, holdout)
-    users = run.store(
-        "recommend/users", events=events, named=named_users, is_text=user.kind is Kind.TEXT, type=Sql(user.type)
-    )
+    users = _users(run, events, user, named_users)
     merged = run.store("recommend/merged", events=events, users=users)
     items = run.store("recommend/items", merged=merged)
     pairs, active_users, low, high, earliest, latest, kept = run.fetch_one("recommend/extent", merged=merged)
@@ -95,6 +93,19 @@ def read_training(
         float(latest or 0),
         span,
     )
+
+
+def _users(run: Run, events: Sql, user: Column, named: Table | None) -> Table:
+    context = {"named": named, "is_text": user.kind is Kind.TEXT, "type": Sql(user.type)}
+    if named and user.kind is not Kind.TEXT:
+        try:
+            run.fetch("recommend/named_as_source", **context)
+        except InputError as error:
+            raise InputError(
+                f"--users holds an id that is not {user.type}, as the source's are: {error}\n"
+                "Remove it, or make the source's ids text in a SELECT."
+            ) from None
+    return run.store("recommend/users", events=events, **context)
 
 
 def _events(rows: Rows, columns: dict[str, Column], holdout: Holdout | None) -> tuple[Sql, Column, int]:

@@ -120,6 +120,12 @@ def test_options_that_cannot_apply_are_refused(duck, options):
         sqlmine.recommend_items(duck, store(duck, "bought", tastes(1)), **options)
 
 
+def test_a_wanted_user_of_another_type_is_named(db):
+    store(db, "wanted", {"user": ["2", "abc"]})
+    with pytest.raises(sqlmine.InputError, match=r"(?s)--users holds an id.*abc"):
+        sqlmine.recommend_items(db, store(db, "bought", tastes(1, 9)), users="wanted")
+
+
 def test_one_huge_history_does_not_set_the_cost(duck):
     rows = tastes(7)
     store(duck, "bought", {"user": rows["user"] + [500] * 50_000, "item": rows["item"] + list(range(50_000))})
