@@ -70,9 +70,18 @@ def test_an_interruption_cancels_the_job(spark):
         with sqlmine.connect(spark) as db, pytest.raises(KeyboardInterrupt):
             threading.Thread(target=interrupt).start()
             sqlmine.find_itemsets(sqlmine.Baskets(db, endless), min_count=1)
+        wait_until(lambda: not jobs.getActiveJobsIds(), seconds=10)
     finally:
         signal.signal(signal.SIGTERM, previous)
-    wait_until(lambda: not jobs.getActiveJobsIds(), seconds=10)
+        spark.sparkContext.cancelAllJobs()  # or a failure here would hang every later test
+
+
+def test_a_statement_cancelled_before_its_job_starts_never_runs(spark):
+    with sqlmine.connect(spark) as db:
+        with pytest.raises(Exception, match="cancelled"), db.home.running_job("-- still being planned"):
+            db.home.cancel()
+            spark.range(10).count()
+        assert db.home.fetch("SELECT count(*) FROM range(10)") == [(10,)]
 
 
 def test_a_swap_cut_short_is_undone_by_the_next_publisher(spark):

@@ -1,7 +1,8 @@
 """Mining in Spark. Scratch tables are checkpoints on the executors, which end with the session."""
 
+import itertools
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from typing import TYPE_CHECKING
 
 from pyspark.sql import DataFrame, SparkSession
@@ -26,6 +27,7 @@ _SETTINGS = {
     "spark.sql.constraintPropagation.enabled": "false",  # takes exponential time on long chains of steps
     "spark.sql.adaptive.coalescePartitions.minPartitionSize": "64k",  # a small table can be much work
 }
+_JOB_GROUP = "spark.jobGroup.id"
 _HINTS: dict[Hint | None, dict[str, str]] = {
     Hint.COUNTER_ARRAY: {"spark.sql.codegen.aggregate.fastHashMap.capacityBit": "21"},
     # Its hash aggregate for lists gives up after 128 groups, and sorts anyway.
@@ -43,13 +45,12 @@ class Spark(Engine):
         self._is_ours = is_ours
         self._is_remote = "connect" in type(session).__module__
         self._frames: dict[str, DataFrame] = {}
+        self._job_group, self._numbers = self.token, itertools.count()
 
     @contextmanager
     def running_job(self, sql: str) -> Iterator[Statement]:
         """Like `running`, and the cluster stops working on the statement if the block is interrupted."""
-        with self.running(sql) as statement:
-            # A classic session's own tags are lost along with the interrupted call's JVM thread.
-            self.spark.addTag(self.token) if self._is_remote else self.spark.sparkContext.addJobTag(self.token)
+        with self.running(sql) as statement, self._marking_jobs():
             try:
                 yield statement
             except BaseException as error:
@@ -58,15 +59,29 @@ class Spark(Engine):
                 if isinstance(error.__cause__ or error.__context__, KeyboardInterrupt):
                     raise KeyboardInterrupt from None
                 raise
-            finally:
-                self.spark.removeTag(self.token) if self._is_remote else self.spark.sparkContext.removeJobTag(
-                    self.token
-                )
+
+    @contextmanager
+    def _marking_jobs(self) -> Iterator[None]:
+        with ExitStack() as undo:
+            if self._is_remote:
+                self.spark.addTag(self.token)
+                undo.callback(self.spark.removeTag, self.token)
+            else:  # a classic session's own tags are lost along with the interrupted call's JVM thread
+                context = self.spark.sparkContext
+                context.addJobTag(self.token)
+                undo.callback(context.removeJobTag, self.token)
+                if context.getLocalProperty(_JOB_GROUP) is None:  # otherwise it is how the session's owner cancels
+                    self._job_group = f"{self.token}_{next(self._numbers)}"
+                    context.setLocalProperty(_JOB_GROUP, self._job_group)
+                    undo.callback(context._jsc.setLocalProperty, _JOB_GROUP, None)
+            yield
 
     def cancel(self) -> None:
         if self._is_remote:
             self.spark.client.interrupt_tag(self.token)
         else:
+            # Only a group can be cancelled ahead, for a statement that is still being planned.
+            self.spark.sparkContext._jsc.sc().cancelJobGroupAndFutureJobs(self._job_group)
             self.spark.sparkContext.cancelJobsWithTag(self.token)
 
     def fetch(self, sql: str) -> list[Row]:
