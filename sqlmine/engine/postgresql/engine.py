@@ -148,13 +148,12 @@ class PostgreSQL(Session, Engine):
 
     def _reshape(self, name: Sql, columns: list[Column]) -> None:
         present = {column.name: column for column in self.describe(f"SELECT * FROM {name}")}
-        wanted = {column.name for column in columns}
-        changes = [f"DROP COLUMN {self._quoted(old)}" for old in present.values() if old.name not in wanted]
-        for new in columns:
-            if new.name not in present:
-                changes.append(f"ADD COLUMN {self._definition(new)}")
-            elif new != present[new.name]:
-                changes.append(f"ALTER COLUMN {self._quoted(new)} TYPE {new.type} USING NULL")
+        changed = [new for new in columns if new != present.get(new.name)]
+        if present.keys() == {new.name for new in columns}:  # only types differ, so each keeps its place
+            changes = [f"ALTER COLUMN {self._quoted(new)} TYPE {new.type} USING NULL" for new in changed]
+        else:
+            changes = [f"DROP COLUMN {self._quoted(old)}" for old in present.values() if old not in columns]
+            changes += [f"ADD COLUMN {self._definition(new)}" for new in changed]
         if changes:
             self.fetch(f"ALTER TABLE {name} {', '.join(changes)}")
 
