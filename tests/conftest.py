@@ -1,6 +1,7 @@
 """Databases for the tests. `db` runs a test on each engine; `duck` on DuckDB alone."""
 
 import importlib.util
+import logging
 import shutil
 
 import pytest
@@ -22,14 +23,43 @@ def _no_database_from_the_environment(monkeypatch):
     monkeypatch.delenv("SQLMINE_DB", raising=False)
 
 
+class Said(logging.Handler):
+    def __init__(self):
+        super().__init__()
+        self.messages = []
+
+    def emit(self, record):
+        self.messages.append(record.getMessage())
+
+    @property
+    def text(self):
+        return "\n".join(self.messages)
+
+
+@pytest.fixture
+def said(caplog):
+    """sqlmine's notices. Not caplog.text, which pyspark turns into JSON once it is imported."""
+    caplog.set_level(logging.INFO, "sqlmine")
+    logger, handler = logging.getLogger("sqlmine"), Said()
+    logger.addHandler(handler)
+    yield handler
+    logger.removeHandler(handler)
+
+
+# Files are dealt to workers in no fixed order, so each file of tests starts from empty databases.
 @pytest.fixture(scope="session")
-def postgresql():
+def postgresql_server():
     need(servers.postgresql_programs(), "PostgreSQL's server programs")
     with servers.postgresql_server() as url:
         yield url
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")
+def postgresql(postgresql_server):
+    return servers.new_postgresql_database(postgresql_server)
+
+
+@pytest.fixture(scope="module")
 def mariadb():
     need(servers.mariadb_program(), "MariaDB's server")
     with servers.mariadb_server() as url:
@@ -42,7 +72,7 @@ def java():
 
 
 @pytest.fixture(scope="session")
-def spark(java, tmp_path_factory):
+def spark_session(java, tmp_path_factory):
     # Tiny tables: one partition, and no time spent compiling code for them.
     quick = {
         "spark.sql.shuffle.partitions": "1",
@@ -54,6 +84,15 @@ def spark(java, tmp_path_factory):
     session = servers.spark_session(tmp_path_factory.mktemp("warehouse"), **quick)
     yield session
     session.stop()
+
+
+@pytest.fixture(scope="module")
+def spark(spark_session):
+    yield spark_session
+    for _, table, is_temporary in spark_session.sql("SHOW TABLES").collect():
+        spark_session.sql(
+            f"DROP {'VIEW' if is_temporary else 'TABLE'} IDENTIFIER(?)", [f"`{table.replace('`', '``')}`"]
+        )
 
 
 @pytest.fixture

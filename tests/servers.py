@@ -2,6 +2,7 @@
 
 import glob
 import os
+import secrets
 import shutil
 import socket
 import subprocess
@@ -61,6 +62,15 @@ def postgresql_server():
             yield f"postgresql://miner:{PASSWORD}@127.0.0.1:{port}/postgres"
         finally:
             run("pg_ctl", "-D", "data", "-m", "immediate", "stop")
+
+
+def new_postgresql_database(url):
+    import psycopg
+
+    name = f"tests_{secrets.token_hex(4)}"
+    with psycopg.connect(url, autocommit=True) as admin:
+        admin.execute(f"CREATE DATABASE {name}")
+    return f"{url.rpartition('/')[0]}/{name}"
 
 
 @contextmanager

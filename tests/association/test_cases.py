@@ -1,6 +1,5 @@
 """Known answers, and inputs on which other tools have gone wrong."""
 
-import logging
 import random
 
 import pytest
@@ -27,17 +26,16 @@ def test_certain_rule_has_no_conviction_and_an_item_may_be_everywhere(db):
     assert found == {(("x",), ("y",)): expected}
 
 
-def test_repeats_merge_and_blank_lines_are_left_out(db, caplog):
+def test_repeats_merge_and_blank_lines_are_left_out(db, said):
     lines = {
         "basket": ["1", "1", "1", "1", None, " ", "2", "3"],
         "item": ["tea", "tea", "tea", "jam", "tea", "tea", None, " \t"],
     }
-    with caplog.at_level(logging.INFO, "sqlmine"):
-        found = sqlmine.find_itemsets(sqlmine.Baskets(db, store(db, "dirty", lines)), min_count=1)
+    found = sqlmine.find_itemsets(sqlmine.Baskets(db, store(db, "dirty", lines)), min_count=1)
     assert itemsets_of(found) == {("jam",): 1, ("tea",): 1, ("jam", "tea"): 1}
     assert found.baskets == 1
-    assert "2 repeats merged" in caplog.text
-    assert "4 lines left out" in caplog.text
+    assert "2 repeats merged" in said.text
+    assert "4 lines left out" in said.text
 
 
 def test_an_item_frequent_only_through_repeats_is_not(duck):
@@ -70,19 +68,19 @@ def test_a_low_threshold_is_refused_and_the_budget_can_be_raised(duck):
     assert itemsets_of(sqlmine.find_itemsets(stored_baskets(duck, some), min_count=3)) == true_itemsets(some, 3)
 
 
-def test_empty_results_keep_their_columns_and_hint_at_a_threshold(db, caplog):
+def test_empty_results_keep_their_columns_and_hint_at_a_threshold(db, said):
     baskets = stored_baskets(db, LECTURE)
     found = sqlmine.find_itemsets(baskets, min_count=9)
     assert (len(found), found.to_arrow().column_names) == (0, ["items", "size", "count", "support"])
-    assert "--min-count 8" in caplog.text
+    assert "--min-count 8" in said.text
 
 
-def test_hints_for_no_rules_lead_to_some(duck, caplog):
+def test_hints_for_no_rules_lead_to_some(duck, said):
     baskets = stored_baskets(duck, LECTURE)
     assert not len(sqlmine.find_rules(baskets, min_count=6))
-    assert "--min-count 5 " in caplog.text
+    assert "--min-count 5 " in said.text
     assert not len(sqlmine.find_rules(baskets, min_count=5, min_confidence=0.9))
-    assert "--min-confidence 0.66" in caplog.text
+    assert "--min-confidence 0.66" in said.text
 
 
 @pytest.mark.parametrize("find", [sqlmine.find_itemsets, sqlmine.find_rules])
@@ -158,9 +156,9 @@ def test_online_retail(duck, where, min_count, expected):
 
 
 @pytest.mark.parametrize("name", ["groceries.csv", "chess.dat.gz"])
-def test_a_chosen_threshold_is_named_and_gives_a_usable_result(duck, caplog, name):
+def test_a_chosen_threshold_is_named_and_gives_a_usable_result(duck, said, name):
     baskets = sqlmine.Baskets(duck, public(name), layout="lines")
     chosen = sqlmine.find_itemsets(baskets)
-    assert f"--min-count {chosen.min_count} " in caplog.text
+    assert f"--min-count {chosen.min_count} " in said.text
     assert 1000 < len(chosen) < 500_000
     assert chosen.to_arrow() == sqlmine.find_itemsets(baskets, min_count=chosen.min_count).to_arrow()

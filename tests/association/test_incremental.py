@@ -1,6 +1,5 @@
 """After any change to the source, an incremental run gives a full run's rows."""
 
-import logging
 import random
 from datetime import date, timedelta
 
@@ -36,18 +35,12 @@ class Nightly:
         return found
 
 
-@pytest.fixture
-def notices(caplog):
-    caplog.set_level(logging.INFO, "sqlmine")
-    return caplog
-
-
-def test_a_new_day_with_a_new_bundle(db, tmp_path, notices):
+def test_a_new_day_with_a_new_bundle(db, tmp_path, said):
     draw, nightly = random.Random(1), Nightly(db, tmp_path / "state", min_count=25, max_size=3)
     lines = [line for number in range(10) for line in day_of(draw, number)]
     nightly.check(lines)
     found = nightly.check(lines + day_of(draw, 10, bundle=(29, 99)))
-    assert "counted afresh: 1;" in notices.text
+    assert "counted afresh: 1;" in said.text
     assert [29, 99] in [row["items"] for row in found]
 
 
@@ -59,7 +52,7 @@ def test_a_new_day_with_a_new_bundle(db, tmp_path, notices):
         (3, sqlmine.find_rules, {"min_support": 0.03, "window": 15, "min_confidence": 0.3}),
     ],
 )
-def test_new_late_corrected_and_expired_rows(duck, tmp_path, notices, seed, find, options):
+def test_new_late_corrected_and_expired_rows(duck, tmp_path, said, seed, find, options):
     draw, nightly = random.Random(seed), Nightly(duck, tmp_path / "state", find, **options)
     lines = [line for number in range(15) for line in day_of(draw, number)] + [(-1, 0, None), (-1, 1, None)]
     for number in range(15, 25):
@@ -74,26 +67,26 @@ def test_new_late_corrected_and_expired_rows(duck, tmp_path, notices, seed, find
             case 4:
                 lines = [line for line in lines if line[2] != lines[-400][2]]
         nightly.check(lines)
-    assert notices.text.count("counted afresh") >= 6
+    assert said.text.count("counted afresh") >= 6
 
 
-def test_updated_at_finds_changes_and_other_parameters_rebuild(duck, tmp_path, notices):
+def test_updated_at_finds_changes_and_other_parameters_rebuild(duck, tmp_path, said):
     draw = random.Random(4)
     lines = [line for number in range(9) for line in day_of(draw, number)]
     nightly = Nightly(duck, tmp_path / "state", min_count=20)
     nightly.check(lines, updated_at="basket")
     nightly.check([*lines[1:], (5999, 2, date(2026, 1, 6))], updated_at="basket")
-    assert "counted afresh: 2;" in notices.text
+    assert "counted afresh: 2;" in said.text
     Nightly(duck, tmp_path / "state", min_count=9).check(lines, updated_at="basket")
-    assert "since the parameters changed" in notices.text
+    assert "since the parameters changed" in said.text
 
 
-def test_a_basket_in_two_days_stays_one_basket(duck, tmp_path, notices):
+def test_a_basket_in_two_days_stays_one_basket(duck, tmp_path, said):
     draw, nightly = random.Random(5), Nightly(duck, tmp_path / "state", min_count=1, max_size=2)
     lines = [line for number in range(9) for line in day_of(draw, number, baskets=3)]
     nightly.check(lines)
     nightly.check([*lines, (0, 99, date(2026, 1, 20))])
-    assert "more than one partition" in notices.text
+    assert "more than one partition" in said.text
     nightly.check(lines)
 
 

@@ -18,7 +18,7 @@ def sides(row):
     return tuple(row["antecedent"]), tuple(row["consequent"])
 
 
-def test_customers_and_revenue(db, caplog):
+def test_customers_and_revenue(db, said):
     draw = random.Random(1)
     baskets = [(draw.choice([*range(8), None]), draw.choices("abc", k=4)) for _ in range(30)] + [(9, ["x", "y"])] * 9
     lines = as_lines([items for _, items in baskets])
@@ -34,7 +34,7 @@ def test_customers_and_revenue(db, caplog):
         assert row["revenue"] == sum(
             p for b, i, _, p in zip(*lines.values(), strict=True) if b in holding and i in items
         )
-    assert "Withheld 2 rules" in caplog.text
+    assert "Withheld 2 rules" in said.text
     assert not any(row["antecedent"] == ["x"] for row in found.leading)
 
 

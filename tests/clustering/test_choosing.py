@@ -10,12 +10,12 @@ from tests.helpers import public
 
 
 @pytest.mark.parametrize("method", ["kmeans", "birch", "agglomerative", "divisive"])
-def test_a_range_finds_the_planted_k(duck, method, caplog):
+def test_a_range_finds_the_planted_k(duck, method, said):
     found = find_clusters(duck, table(blobs([80] * 4, width=5)[0]), k="2..7", method=method)
     assert len(found) == 4
     assert [trial.k for trial in found.choice.trials] == [2, 3, 4, 5, 6, 7]
     assert found.choice.trials[2].silhouette == pytest.approx(found.quality.silhouette)
-    assert "shapeless" not in caplog.text
+    assert "shapeless" not in said.text
 
 
 def test_auto_finds_the_fifteen_of_s1(duck):
@@ -25,10 +25,10 @@ def test_auto_finds_the_fifteen_of_s1(duck):
 
 @pytest.mark.parametrize("shape", [(60, 2), (600, 1), (600, 2), (600, 6)])
 @pytest.mark.parametrize("draw", ["normal", "uniform"])
-def test_a_shapeless_cloud_is_called_one(duck, draw, shape, caplog):
+def test_a_shapeless_cloud_is_called_one(duck, draw, shape, said):
     points = getattr(np.random.default_rng(0), draw)(size=shape) * np.arange(1, shape[1] + 1)
     assert not find_clusters(duck, table(points), k="2..6", scale=False).choice.has_structure
-    assert "no more structure than a shapeless cloud" in caplog.text
+    assert "no more structure than a shapeless cloud" in said.text
 
 
 @pytest.mark.parametrize("topics", [1, 3])

@@ -35,11 +35,11 @@ def test_the_worked_example(db):
     assert labels(db, "lecture_points", found, by="name").tolist() == [1, 1, 1, 2, 2]
 
 
-def test_one_round_stops_where_the_lecture_does_and_says_so(duck, caplog):
+def test_one_round_stops_where_the_lecture_does_and_says_so(duck, said):
     found = find_clusters(duck, store(duck, "t", LECTURE), max_rounds=1, **LECTURE_START)
     assert [(row["x"], row["y"]) for row in rows_of(found)] == [(1, 0.5), pytest.approx((5 / 3, 11 / 3))]
     assert len(found.rounds) == 1
-    assert "Stopped at --max-rounds" in caplog.text
+    assert "Stopped at --max-rounds" in said.text
 
 
 @pytest.mark.parametrize(("name", "k", "best"), [("iris.csv", 3, 78.85144), ("s1.data.gz", 15, 8.917616e12)])

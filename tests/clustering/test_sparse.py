@@ -97,7 +97,7 @@ def test_a_sample_of_sparse_rows_misses_no_far_row(db, monkeypatch):
     assert column(found, "size").tolist() == [900, 599, 1]
 
 
-def test_without_values_a_feature_is_there_or_not(duck, caplog):
+def test_without_values_a_feature_is_there_or_not(duck, said):
     lines = {"who": [1, 1, 1, 2, 3, None, 3], "what": ["tea", "tea", "jam", "tea", "nails", "tea", " "]}
     found = find_clusters(duck, pyarrow.table(lines), k=2, row="who", feature="what", long=True)
     assert [(r["cluster"], r["feature"], r["centre"]) for r in rows_of(found)] == [
@@ -105,7 +105,7 @@ def test_without_values_a_feature_is_there_or_not(duck, caplog):
         (1, "tea", 1),
         (2, "nails", 1),
     ]
-    assert "Left out 2 lines" in caplog.text
+    assert "Left out 2 lines" in said.text
 
 
 def test_documents_are_clustered_by_cosine_and_named(db):

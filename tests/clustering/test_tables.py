@@ -54,13 +54,13 @@ def test_penguins_keep_their_rows_with_gaps(duck):
     assert "high flipper_length_mm (217 against 201)" in found.profiles[1].description
 
 
-def test_ids_are_left_out_but_not_a_measurement_without_repeats(duck, caplog):
+def test_ids_are_left_out_but_not_a_measurement_without_repeats(duck, said):
     points = blobs([50, 50])[0]
     grams = np.random.default_rng(0).choice(100_000, 100, replace=False)
     source = table(points, n=np.arange(100), email=[f"{i}@example.org" for i in range(100)], grams=grams)
     assert find_clusters(duck, source, k=2).columns == ["cluster", "size", "sse", "x0", "x1", "grams"]
-    assert '"n" is a running number' in caplog.text
-    assert '"email" has a different value' in caplog.text
+    assert '"n" is a running number' in said.text
+    assert '"email" has a different value' in said.text
     assert find_clusters(duck, source, k=2, features="n,x0").columns[3:] == ["n", "x0"]
 
 

@@ -140,10 +140,10 @@ def test_a_source_that_answers_differently_each_time_is_read_once(db):
 
 
 @pytest.mark.parametrize("target", ["sqlite", "mariadb"], indirect=True)
-def test_a_copy_is_announced_filtered_at_the_source_and_written_back_as_json(db, caplog):
+def test_a_copy_is_announced_filtered_at_the_source_and_written_back_as_json(db, said):
     store(db, "copied", {**as_lines(LECTURE), "secret": ["x"] * 26})
     found = sqlmine.find_itemsets(sqlmine.Baskets(db, "copied", where="item NOT LIKE 'C%'"), min_count=5)
-    assert "copying the needed columns" in caplog.text
+    assert "copying the needed columns" in said.text
     copy = next(statement for statement in found.statements if "LIKE" in statement.sql)
     assert (copy.rows, "secret" in copy.sql) == (20, False)
     found.save("written", replace=True)

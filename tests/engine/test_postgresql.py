@@ -31,7 +31,7 @@ def admin(postgresql):
 def reader(admin, postgresql):
     admin.execute("CREATE ROLE reader LOGIN PASSWORD 'p@ss:w'; GRANT SELECT ON guarded TO reader")
     yield postgresql.replace(f"miner:{PASSWORD}", "reader:p@ss:w")
-    admin.execute("DROP OWNED BY reader; DROP ROLE reader; GRANT TEMPORARY ON DATABASE postgres TO PUBLIC")
+    admin.execute(f"DROP OWNED BY reader; DROP ROLE reader; GRANT TEMPORARY ON DATABASE {admin.info.dbname} TO PUBLIC")
 
 
 def mine(db):
@@ -42,15 +42,15 @@ def mine(db):
     ("restriction", "is_copied"),
     [
         ("SELECT 1", False),
-        ("REVOKE TEMPORARY ON DATABASE postgres FROM PUBLIC", True),
+        (f"REVOKE TEMPORARY ON DATABASE {admin.info.dbname} FROM PUBLIC", True),
         ("ALTER ROLE reader SET default_transaction_read_only = on", True),
     ],
 )
-def test_select_is_right_enough(admin, reader, caplog, restriction, is_copied):
+def test_select_is_right_enough(admin, reader, said, restriction, is_copied):
     admin.execute(restriction)
     with sqlmine.connect(reader) as db:
         assert itemsets_of(mine(db)) == true_itemsets(LECTURE, 2)
-    assert ("may not create tables" in caplog.text) == is_copied
+    assert ("may not create tables" in said.text) == is_copied
 
 
 def test_a_given_engine_gets_its_pool_back_clean(admin, postgresql):

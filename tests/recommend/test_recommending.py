@@ -1,4 +1,3 @@
-import logging
 import math
 import random
 from collections import defaultdict
@@ -157,13 +156,12 @@ def test_evaluation_agrees_with_recommending_from_the_training_rows_alone(db, du
     assert ours["coverage"] == len({item for user in held for item in recommended[user]}) / 30
 
 
-def test_it_says_when_a_method_does_not_beat_the_baseline(duck, caplog):
+def test_it_says_when_a_method_does_not_beat_the_baseline(duck, said):
     draw = random.Random(9)
     noise = {"user": [draw.randrange(200) for _ in range(4000)], "item": [draw.randrange(60) for _ in range(4000)]}
     store(duck, "noise", noise | {"stars": [draw.randint(1, 5) for _ in range(4000)]})
-    with caplog.at_level(logging.WARNING, "sqlmine"):
-        sqlmine.recommend_items(duck, "noise", rating="stars", evaluate=True)
-    assert "On RMSE, neighbours does not beat" in caplog.text
+    sqlmine.recommend_items(duck, "noise", rating="stars", evaluate=True)
+    assert "On RMSE, neighbours does not beat" in said.text
 
 
 def test_row_order_and_threads_change_nothing(duck):

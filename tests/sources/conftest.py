@@ -1,5 +1,3 @@
-import logging
-
 import pytest
 
 
@@ -12,9 +10,3 @@ def write(tmp_path):
         return str(path)
 
     return write
-
-
-@pytest.fixture
-def said(caplog):
-    caplog.set_level(logging.INFO, "sqlmine")
-    return caplog

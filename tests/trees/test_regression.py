@@ -44,11 +44,11 @@ def test_numbers_far_from_zero_keep_their_slopes(duck):
         assert list(far[column]) == pytest.approx(list(near[column]), abs=1e-6)
 
 
-def test_collinear_columns_are_named(duck, caplog):
+def test_collinear_columns_are_named(duck, said):
     rows = [row | {"total": 2 * row["a"] - row["b"], "same": 0.1} for row in mixed(4, 200, 0, gaps=0)]
     fitted = sqlmine.fit_regression(duck, table(rows), target="y")
     assert fitted.model.collinear == {"total": ["a", "b"], "same": []}
-    assert "total, which is collinear with a, b" in caplog.text
+    assert "total, which is collinear with a, b" in said.text
     check(fitted, statsmodels.ols("y ~ a + b + c", table(rows).to_pandas()).fit())
 
 

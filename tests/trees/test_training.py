@@ -54,12 +54,12 @@ def test_copies_are_parted_in_a_table_larger_than_the_trial(duck):
 
 
 @pytest.mark.parametrize("splits", ["binary", "multiway"])
-def test_an_id_is_reported_and_does_not_win(duck, caplog, splits):
+def test_an_id_is_reported_and_does_not_win(duck, said, splits):
     source = """SELECT i AS id, 'n' || i AS name, 'h' || i // 2 AS house, (hash(i) % 2)::INT AS x,
         (x = 1) <> (hash(hash(i)) % 5 = 0) AS y FROM range(400) AS r (i)"""
     tree = sqlmine.grow_tree(duck, source, target="y", splits=splits)
     assert sorted(tree.identifiers) == ["id", "name"]
-    assert 'Left out "name"' in caplog.text
+    assert 'Left out "name"' in said.text
     named = sqlmine.grow_tree(duck, source, target="y", features="name,house,x", splits=splits)
     assert [[feature.name for feature in t.model.features] for t in (tree, named)] == [["x"], ["x"]]
 
@@ -139,12 +139,12 @@ def test_payoff_labels_may_hold_separators(duck):
     assert tree.target.payoff == [[1, 0], [-2.5, 0]]
 
 
-def test_rows_with_no_target_or_weight_are_left_out_and_counted(duck, caplog):
+def test_rows_with_no_target_or_weight_are_left_out_and_counted(duck, said):
     rows = [{"x": 1, "y": y, "w": w} for y, w in [("a", 1), ("b", 3), (None, 1), (" ", 1), ("c", 0), ("c", None)]]
     tree = sqlmine.grow_tree(duck, table(rows), target="y", weight="w", holdout=0)
     assert (tree.model.nodes[0].classes, oracle.predictions(duck, table(rows), tree)) == ([1, 3], ["b"] * 6)
-    assert "2 of 6 rows, which have no y" in caplog.text
-    assert "2 of 6 rows, whose weight" in caplog.text
+    assert "2 of 6 rows, which have no y" in said.text
+    assert "2 of 6 rows, whose weight" in said.text
 
 
 @pytest.mark.parametrize(
@@ -234,6 +234,6 @@ def test_what_cannot_be_learned_is_refused(duck, fit, x, y, status, words):
     assert raised.value.exit_status == status
 
 
-def test_many_whole_numbers_as_classes_get_a_notice(duck, caplog):
+def test_many_whole_numbers_as_classes_get_a_notice(duck, said):
     sqlmine.fit_bayes(duck, "SELECT i % 3 AS x, i % 30 AS y FROM range(300) AS r (i)", target="y")
-    assert "y is taken as 30 classes" in caplog.text
+    assert "y is taken as 30 classes" in said.text
