@@ -42,12 +42,12 @@ def mine(db):
     ("restriction", "is_copied"),
     [
         ("SELECT 1", False),
-        (f"REVOKE TEMPORARY ON DATABASE {admin.info.dbname} FROM PUBLIC", True),
+        ("REVOKE TEMPORARY ON DATABASE {} FROM PUBLIC", True),
         ("ALTER ROLE reader SET default_transaction_read_only = on", True),
     ],
 )
 def test_select_is_right_enough(admin, reader, said, restriction, is_copied):
-    admin.execute(restriction)
+    admin.execute(restriction.format(admin.info.dbname))
     with sqlmine.connect(reader) as db:
         assert itemsets_of(mine(db)) == true_itemsets(LECTURE, 2)
     assert ("may not create tables" in said.text) == is_copied
