@@ -15,6 +15,7 @@ import duckdb
 FOLDER = Path(os.environ.get("BENCH_FOLDER", "build/bench"))
 SEED = int(os.environ.get("BENCH_SEED", 1))
 REPEATS = int(os.environ.get("BENCH_REPEATS", 3))
+IS_FULL = bool(os.environ.get("BENCH_FULL"))
 
 
 @dataclass
@@ -45,12 +46,12 @@ def measure(job, *arguments, repeats=REPEATS, **keywords):
     return min(timings, key=lambda timing: timing.seconds)
 
 
-def measure_command(*command, repeats=REPEATS):
+def measure_command(*command, repeats=REPEATS, **options):
     """The fastest of several runs of a whole command, start-up included."""
     seconds = []
     for _ in range(repeats):
         start = time.perf_counter()
-        subprocess.run(list(map(str, command)), check=True, capture_output=True)
+        subprocess.run(list(map(str, command)), check=True, capture_output=True, **options)
         seconds.append(time.perf_counter() - start)
     return Timing(min(seconds))
 
@@ -66,6 +67,11 @@ def database(name, build):
             build(connection)
         aside.rename(path)
     return str(path)
+
+
+def uniform(stream, keys="i"):
+    """SQL for a repeatable draw in (0, 1). One hash alone leaves the streams correlated."""
+    return f"((hash(hash({keys}, {SEED}, {stream})) >> 11) + 0.5) / 9007199254740992.0"
 
 
 def heading(title):

@@ -1,20 +1,13 @@
 """Clustering, from the table to the model, beside scikit-learn and Spark's MLlib."""
 
-import os
 import random
 import tempfile
 
 import duckdb
 
-from benchmarks.harness import SEED, database, heading, measure, report, timed
+from benchmarks.harness import IS_FULL, SEED, database, heading, measure, report, timed, uniform
 
-IS_FULL = bool(os.environ.get("BENCH_FULL"))
 TOPICS = 20
-
-
-def uniform(stream, keys="i"):
-    """A repeatable draw in (0, 1). One hash alone leaves the streams correlated."""
-    return f"((hash(hash({keys}, {SEED}, {stream})) >> 11) + 0.5) / 9007199254740992.0"
 
 
 def points(rows, width=8):

@@ -9,7 +9,7 @@ from pathlib import Path
 import duckdb
 
 import sqlmine
-from benchmarks.harness import heading, measure, measure_command, report, timed
+from benchmarks.harness import IS_FULL, heading, measure, measure_command, report, timed
 from benchmarks.receipts import receipts
 
 LARGE = [("sales", 1500), ("sales", 150), ("categories", 7500), ("real", 156)]
@@ -109,7 +109,7 @@ def main():
     targeted = measure(ours, path, "sales", 150, "find_rules", consequent=target)
     report("sales, count 150, one rare consequent", targeted, "all rules", rules["sales", 150])
 
-    if os.environ.get("BENCH_FULL"):
+    if IS_FULL:
         heading("Itemsets, slow rows")
         report("real, count 156", itemsets["real", 156], "mlxtend", measure(mlxtend, path, "real", 156, repeats=1))
         tenfold = measure(ours, receipts(100), "sales", 15_000, memory_limit="2GB", repeats=1)

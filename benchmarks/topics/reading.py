@@ -1,12 +1,11 @@
 """Reading a CSV file and profiling a table, beside DuckDB's own read_csv and SUMMARIZE."""
 
-import os
 import tempfile
 
 import duckdb
 
 import sqlmine
-from benchmarks.harness import FOLDER, SEED, database, heading, measure, report, timed
+from benchmarks.harness import FOLDER, IS_FULL, SEED, database, heading, measure, report, timed
 
 LINES = 10_000_000
 MEMORY = "500MB"  # for the runs that show memory holding
@@ -103,6 +102,6 @@ def main():
     compare("Read 10M lines of 6 columns", read_lines, "read_csv", peer_read, csv_file(LINES))
     compare("Load 10M lines of 6 columns", load, "read_csv into a file", peer_load, csv_file(LINES))
     compare("Profile 10M rows of 6 columns", profile, "SUMMARIZE", peer_profile, orders(LINES))
-    if os.environ.get("BENCH_FULL"):
+    if IS_FULL:
         compare("Load 100M lines", load, "read_csv into a file", peer_load, csv_file(10 * LINES), memory=MEMORY)
         compare("Profile 100M rows", profile, "SUMMARIZE", peer_profile, orders(10 * LINES), memory=MEMORY)

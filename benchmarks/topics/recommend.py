@@ -1,12 +1,10 @@
 """Recommendations beside Surprise and implicit."""
 
-import os
-
 import duckdb
 import numpy as np
 
 import sqlmine
-from benchmarks.harness import SEED, database, heading, measure, report, timed
+from benchmarks.harness import IS_FULL, SEED, database, heading, measure, report, timed
 from benchmarks.receipts import receipts
 from benchmarks.topics.itemsets import PUBLIC_DATA
 
@@ -100,7 +98,7 @@ def main():
         f"implicit cosine: {peer.answer:.4f}",
         peer,
     )
-    if os.environ.get("BENCH_FULL"):
+    if IS_FULL:
         path = database("purchases", purchases)
         peer = measure(implicit_top, path, 'SELECT "user", item, true FROM bought', repeats=1)
         report(

@@ -1,12 +1,11 @@
 """Itemsets in Spark, beside MLlib's FPGrowth on the same session. It takes minutes, so it needs BENCH_FULL=1."""
 
-import os
 import tempfile
 
 import duckdb
 
 import sqlmine
-from benchmarks.harness import Timing, heading, report, timed
+from benchmarks.harness import IS_FULL, Timing, heading, report, timed
 from benchmarks.receipts import receipts
 from tests.servers import spark_session
 
@@ -30,7 +29,7 @@ def mllib(spark, table, min_count):
 
 
 def main():
-    if not os.environ.get("BENCH_FULL"):
+    if not IS_FULL:
         print("\nSkipped: the Spark rows need BENCH_FULL=1.")
         return
     heading("Spark")

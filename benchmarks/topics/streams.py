@@ -2,7 +2,7 @@
 
 import duckdb
 
-from benchmarks.harness import FOLDER, SEED, heading, measure, report, timed
+from benchmarks.harness import FOLDER, SEED, heading, measure, report, timed, uniform
 
 SUPPORT, ERROR = 0.001, 0.1
 SKETCH_BITS = 16  # the smallest map whose error bound, 3.5 / size, is within SUPPORT * ERROR
@@ -14,8 +14,9 @@ def feed(millions, kind):
     path = FOLDER / f"feed_{millions}m_{kind}_seed{SEED}.parquet"
     if not path.exists():
         FOLDER.mkdir(parents=True, exist_ok=True)
-        uniform = f"((hash(hash(i, {SEED})) >> 11) + 0.5) / 9007199254740992.0"
-        drawn = f"SELECT CAST(floor(pow(1e7, {uniform})) AS BIGINT) AS item FROM range({millions}_000_000) AS rows (i)"
+        drawn = (
+            f"SELECT CAST(floor(pow(1e7, {uniform(0)})) AS BIGINT) AS item FROM range({millions}_000_000) AS rows (i)"
+        )
         aside = path.with_suffix(".building")
         duckdb.execute("SET enable_progress_bar = false")
         duckdb.sql(f"SELECT {ITEMS[kind]} AS item FROM ({drawn})").write_parquet(str(aside))

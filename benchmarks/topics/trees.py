@@ -1,20 +1,14 @@
 """Trees beside LightGBM, scikit-learn and MLlib; naive Bayes and regression beside theirs. Exports are timed too."""
 
-import os
 import sys
 import tempfile
 
 import duckdb
 
-from benchmarks.harness import SEED, database, heading, measure, measure_command, report, timed
+from benchmarks.harness import IS_FULL, database, heading, measure, measure_command, report, timed, uniform
 
-IS_FULL = bool(os.environ.get("BENCH_FULL"))
 SCORE = "0.67 * (salary + commission) - 0.2 * loan - 5000 * education"
 SCORE += " - CASE WHEN age BETWEEN 40 AND 59 THEN 35000 ELSE 10000 END"
-
-
-def uniform(stream):
-    return f"((hash(hash(i, {SEED}, {stream})) >> 11) + 0.5) / 9007199254740992.0"
 
 
 def people(rows, target, extra="", first=0):

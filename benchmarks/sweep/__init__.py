@@ -1,0 +1,1 @@
+"""The tables and the commands that benchmarks/topics/sweep.py times."""
