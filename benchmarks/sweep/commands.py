@@ -1,4 +1,4 @@
-"""Every command, with each option that changes its work. $COUNT and $SHARE are thresholds that suit the table's size."""
+"""Every command, with each option that changes its work. $COUNT and $SHARE are thresholds to suit the table."""
 
 MINE = "lines --min-count $COUNT"
 GROUPS = "lines --item category --min-support $SHARE --max-size 4"

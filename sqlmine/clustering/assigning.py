@@ -35,8 +35,8 @@ def assigned(run: Run, targets: Targets, rows: Sql, kept: Sequence[Column], inpu
     aliased = [(Sql(f"kept_{number}"), column) for number, column in enumerate(kept)]
     coordinates, points = _points(run.dialect, targets.encoding, rows, aliased, inputs)
     if run.dialect.has_vector_distance and not coordinates.is_list:  # which is far faster, but takes no NULL
-        has_gaps = bool(run.fetch("clustering/dense/has_gaps", points=points, coordinates=coordinates.names))
-        coordinates = Coordinates(run.dialect, [has_gaps] * targets.encoding.width)
+        gaps = run.fetch_one("clustering/dense/has_gaps", points=points, coordinates=coordinates.names)
+        coordinates = Coordinates(run.dialect, gaps)
     placed = coordinates.nearest(points, as_dense(targets.positions), [alias for alias, _ in aliased])
     return run.view("clustering/dense/scored", placed=placed, kept=aliased, numbers=targets.numbers)
 

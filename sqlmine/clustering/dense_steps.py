@@ -1,7 +1,10 @@
 """The SQL that turns columns into points and finds their nearest centres, for fitting and scoring alike."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import compress
+
+import numpy as np
 
 from sqlmine.clustering.encoding import Encoding
 from sqlmine.engine.arrays import Floats
@@ -41,17 +44,23 @@ class Coordinates:
 
     def nearest(self, points: Sql, centres: Floats, kept: Sequence[Sql]) -> Sql:
         """The `kept` columns, the `place` of the nearest centre from 1, and the squared `distance`."""
-        fn, rows = self.dialect, centres.tolist()
-        point = POINT if self.is_list else fn.list_of(self.names)
-        if len(rows) <= MOST_CENTRE_COLUMNS:
-            if fn.has_vector_distance and not any(self.gaps):
-                vectors = [fn.constant_vector(row) for row in rows]
-                return nested(fn, "nearest", points=points, kept=kept, point=point, centres=vectors)
-            if not self.is_list and centres.size <= MOST_TERMS:
-                terms = [[fn.constant_float(value) for value in row] for row in rows]
-                spelled = {"coordinates": self.names, "gaps": self.gaps, "centres": terms}
-                return nested(fn, "nearest", points=points, kept=kept, point=None, **spelled)
-        return nested(fn, "nearest_by_lists", points=points, kept=kept, point=point, centres=fn.constant_vectors(rows))
+        fn = self.dialect
+        # The engine's own distance is far faster than spelled terms, but takes no NULL.
+        is_spelled = np.array(self.gaps) | (not fn.has_vector_distance)
+        terms = len(centres) * is_spelled.sum()
+        if len(centres) > MOST_CENTRE_COLUMNS or terms > (0 if self.is_list else MOST_TERMS):
+            listed = {"point": self._as_list([True] * len(self.gaps)), "centres": fn.constant_vectors(centres.tolist())}
+            return nested(fn, "nearest_by_lists", points=points, kept=kept, **listed)
+        parts = [
+            (fn.constant_vector(centre[~is_spelled].tolist()), list(map(fn.constant_float, centre[is_spelled])))
+            for centre in centres
+        ]
+        spelled = {"coordinates": list(compress(self.names, is_spelled)), "gaps": list(compress(self.gaps, is_spelled))}
+        point = None if is_spelled.all() else self._as_list(~is_spelled)
+        return nested(fn, "nearest", points=points, kept=kept, point=point, centres=parts, **spelled)
+
+    def _as_list(self, wanted: Iterable[bool]) -> Sql:
+        return POINT if self.is_list else self.dialect.list_of(list(compress(self.names, wanted)))
 
 
 def encoded(dialect: Dialect, encoding: Encoding, values: Mapping[str, Sql]) -> list[Sql]:

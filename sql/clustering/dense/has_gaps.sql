@@ -1,5 +1,6 @@
--- One row if any point lacks a value, and otherwise none.
-SELECT 1 AS has_gaps
+-- One row: for each coordinate, whether any point lacks it.
+SELECT
+{% for x in coordinates %}
+    count({{ x }}) < count(*){{ "," if not loop.last }}
+{% endfor %}
 FROM {{ points }} AS points
-WHERE {{ coordinates | each("%s IS NULL") | join(" OR ") }}
-LIMIT 1

@@ -10,7 +10,7 @@ SELECT
         WHEN {{ name }} THEN {{ loop.index }}
 {% endfor %}
     END AS place,
-    closest{{ " * closest" if point else "" }} AS distance
+    closest{{ " * closest" if not coordinates }} AS distance
 FROM (
     SELECT *, least({{ names if names[1:] else names * 2 }}) AS closest
     FROM (
@@ -18,15 +18,15 @@ FROM (
 {% for column in kept %}
             {{ column }},
 {% endfor %}
-{% for centre in centres %}
+{% for vector, centre in centres %}
     {% if point %}
-            {{ fn.vector_distance("vector", centre) }}
-    {%- else %}
-        {% for x in coordinates %}
-            {% set term = "(%s - %s) * (%s - %s)" % (x, centre[loop.index0], x, centre[loop.index0]) %}
-            {{ "+ " if not loop.first }}{{ "coalesce(%s, 0)" % term if gaps[loop.index0] else term }}{{ "\n" if not loop.last }}
-        {%- endfor %}
-    {% endif %} AS {{ names[loop.index0] }}{{ "," if not loop.last }}
+            {{ ("power(%s, 2)" if coordinates else "%s") % fn.vector_distance("vector", vector) }}
+    {%- endif %}
+    {% for x in coordinates %}
+        {% set term = "(%s - %s) * (%s - %s)" % (x, centre[loop.index0], x, centre[loop.index0]) %}
+        {% set follows = point or not loop.first %}
+{{ "\n" if follows }}            {{ "+ " if follows }}{{ "coalesce(%s, 0)" % term if gaps[loop.index0] else term }}
+    {%- endfor %} AS {{ names[loop.index0] }}{{ "," if not loop.last }}
 {% endfor %}
 {% if point %}
         FROM (SELECT *, {{ point }} AS vector FROM {{ points }} AS points) AS points
