@@ -1,5 +1,6 @@
 """Small tables that are read beside the source: names, a taxonomy, saved rules, users."""
 
+import re
 from collections.abc import Callable, Mapping
 
 from sqlmine.engine.database import Database
@@ -10,6 +11,9 @@ from sqlmine.errors import InputError
 from sqlmine.results.origin import Origin
 from sqlmine.sources.rows import Rows
 from sqlmine.sources.source import Source
+
+_LIKE_NAME = re.compile(r"(?i)name|description|title")
+_LIKE_CODE = re.compile(r"(?i:code|sku|(\b|_)(id|no|number|key))$|[a-z]I[dD]$")
 
 
 def read_lookup(
@@ -29,10 +33,12 @@ def code_column(rows: Rows, item_name: str) -> Column:
 
 def name_columns(rows: Rows, item_name: str) -> dict[str, Column]:
     code = code_column(rows, item_name)
+    if code.name.lower() != item_name.lower() and _LIKE_NAME.search(code.name) and not _LIKE_CODE.search(code.name):
+        code = next((column for column in rows.columns if _LIKE_CODE.search(column.name)), code)  # names come first
     texts = [column for column in rows.columns if column != code and column.kind is Kind.TEXT]
     if not texts:
         raise InputError(f"--names needs a column of codes and one of names, and {rows.origin.title} has no text.")
-    called_so = (c for c in texts if any(word in c.name.lower() for word in ("name", "description", "title")))
+    called_so = (c for c in texts if _LIKE_NAME.search(c.name))
     return {"code": code, "name": next(called_so, texts[0])}
 
 

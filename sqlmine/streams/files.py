@@ -22,6 +22,7 @@ from sqlmine.sources.files import STANDARD_INPUT, data_files, find_files
 from sqlmine.sources.layouts.choice import Wanted
 from sqlmine.sources.rows import Rows
 from sqlmine.sources.source import Source
+from sqlmine.sources.text.decoding import OPENING_FENCE
 from sqlmine.streams.batches import Feed, Take, read_batch, single_item
 from sqlmine.streams.plan import Plan
 from sqlmine.streams.state import Facts, FileMark, Framing
@@ -78,7 +79,7 @@ class LocalFeed(Feed):
             yield rows
 
     def _take_part(self, title: str, text: bytes, take: Take, framing: Framing | None, is_cut: bool) -> Framing | None:
-        if not text.strip():
+        if not OPENING_FENCE.sub(b"", text).strip():
             return framing
         header = header_of(framing) if framing else b""
         if text.endswith(b"\r\n"):

@@ -16,9 +16,9 @@ from sqlmine.errors import LimitError
 from sqlmine.sources.layouts.choice import Wanted
 from sqlmine.sources.options import folded
 from sqlmine.sources.rows import Rows
-from sqlmine.sources.text.decoding import suffix_of
+from sqlmine.sources.text.decoding import OPENING_FENCE, suffix_of
 from sqlmine.sources.text.delimited import BasketLines, DelimitedRows
-from sqlmine.sources.text.head import MOST_TITLE_ROWS
+from sqlmine.sources.text.head import MOST_TITLE_ROWS, names_quantities
 from sqlmine.sources.text.rows import TextRows
 from sqlmine.streams.state import Framing
 
@@ -35,7 +35,7 @@ _NOT_LINES = re.compile(
 
 
 def can_be_cut(start: bytes) -> bool:
-    return not _NOT_LINES.match(start.removeprefix(codecs.BOM_UTF8))
+    return not _NOT_LINES.match(OPENING_FENCE.sub(b"", start).removeprefix(codecs.BOM_UTF8))
 
 
 def parts_of(
@@ -84,7 +84,7 @@ def options_for_one_column(rows: Rows, wanted: Wanted, options: dict[str, Any]) 
             return {"skip": row.line - 1, "header": True}
     if not wanted.is_silent:
         return {}
-    if head.header and suffix_of(head.file.source) in (".csv", ".tsv"):
+    if head.header and suffix_of(head.file.source) in (".csv", ".tsv") and not names_quantities(head.header, head.rows):
         log.warning(f"The first line of {rows.origin.title} is read as an item. If it is a header, try: --header")
     return {"columns": "item"}
 

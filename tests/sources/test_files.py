@@ -36,6 +36,9 @@ AS_SAVED = {
     "trailing separator": CLEAN.replace("\n", ",\n"),
     "repeated header": CLEAN.replace("2,7", "basket,item\n2,7"),
     "decomposed accents": CLEAN.replace("è", "e\u0300"),
+    "no-break space": CLEAN.replace("crème brûlée", "crème\u00a0brûlée").replace("salt, ", "salt,\u202f"),
+    "code fence": f"```csv\n{CLEAN}```\n",
+    "code fence, from Windows": f"\ufeff```\n{CLEAN}```".replace("\n", "\r\n"),
     "total": CLEAN + "Total,\n",
 }
 
@@ -241,3 +244,49 @@ def test_dashes_under_the_header_are_no_basket(duck, write, tmp_path, said, dash
 @pytest.mark.parametrize(("rows", "count"), [("Shell,1\nBP,2\nTotal,3", 3), ("1,1\n2,2\nTotal,3", 2), ("a,1\nSum,", 1)])
 def test_a_last_total_is_left_out_only_if_it_is_unlike_the_data(duck, write, rows, count):
     assert len(table_of(duck, write(f"brand,amount\n{rows}\n"))["brand"]) == count
+
+
+@pytest.mark.parametrize(
+    ("name", "rows"),
+    [("a.dat", "a b\nc"), ("a.jsonl", '["a", "b"]\n["c"]'), ("a.json", '[{"item": ["a", "b"]},\n{"item": ["c"]}]')],
+)
+def test_a_code_fence_is_no_data_in_any_format(duck, write, said, name, rows):
+    assert baskets_of(duck, write(f"```text\n{rows}\n```\n\n", name)) == [["a", "b"], ["c"]]
+    assert "left out as a code fence" in said.text
+
+
+def test_lines_in_a_code_fence_keep_their_numbers(duck, write):
+    with pytest.raises(InputError, match="line 4: 3 values"):
+        table_of(duck, write("```csv\nid,x\n1,2\n3,4,5\n6,7\n```\n"))
+
+
+@pytest.mark.parametrize("options", [{}, {"layout": "lines"}])
+def test_comments_above_baskets_are_left_out_and_hashtags_are_not(duck, write, options):
+    path = write("# Exported in May\n# Source: tills, web\n#tea,jam\njam\nmilk,jam,#tea\n")
+    assert baskets_of(duck, path, **options) == [["#tea", "jam"], ["#tea", "jam", "milk"], ["jam"]]
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        "1,1,n/a\n2,1,1\n3,#N/A,0",
+        "1,1.000e+00,0.000e+00\n2,1.000e+00,1.000e+00\n3,0.000e+00,0.000e+00",
+        "1,1.00,0.00\n2,1.00,1.00\n3,0.00,0.00",
+        "1,x,-\n2,x,x\n3,-,-",
+        "1,1,0\n2,1,1\n3,0,0\nTotal,2,1",
+    ],
+)
+def test_flags_are_plain_however_they_are_written(duck, write, rows):
+    assert baskets_of(duck, write(f"id,tea,jam\n{rows}\n")) == [[], ["jam", "tea"], ["tea"]]
+
+
+def test_the_column_that_is_no_flag_is_named(duck, write):
+    with pytest.raises(InputError, match=r'(?s)but note holds "paid".*--layout onehot --ignore note'):
+        baskets_of(duck, write("id,tea,jam,note\n1,1,0,paid\n2,1,1,\n"))
+
+
+@pytest.mark.parametrize("header", ["name,code", "Description,StockCode", "title,movieId", "product_name,product_id"])
+def test_names_may_stand_before_their_codes(duck, write, header):
+    baskets = sqlmine.Baskets(duck, write("basket,item\n1,101\n"))
+    found = sqlmine.find_itemsets(baskets, min_count=1, names=write(f"{header}\ntea,101\njam,102\n", "names.csv"))
+    assert list(found.head()[0].values())[:2] == [["101"], ["tea"]]

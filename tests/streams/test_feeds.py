@@ -24,6 +24,7 @@ TEXTS = {
     "lines.dat": "\n".join(" ".join(basket) for basket in BASKETS),
     "rows.jsonl": "".join(json.dumps({"basket": number, "item": item}) + "\n" for number, item in LINES),
     "lists.jsonl": "".join(json.dumps(basket) + "\n" for basket in BASKETS),
+    "fenced.csv": f"```csv\n{LONG}```\n",
     "long.csv.gz": LONG,
 }
 
@@ -41,6 +42,14 @@ def test_text_is_cut_into_batches_of_whole_baskets(duck, tmp_path, name):
 def test_a_bare_list_of_items_loses_no_first_line():
     rows = cli("stream", "-", "--out", "-", input="whole milk\ntea\ntea\n007\n").rows
     assert {row["items"]: row["count_low"] for row in rows} == {'["tea"]': "2", '["whole milk"]': "1", '["007"]': "1"}
+
+
+@pytest.mark.parametrize("batch_rows", [100, 100_000])
+@pytest.mark.parametrize("around", ["```csv\nitem\n%s```\n", "```\n%s```", "# Exported in May\n# Source: tills\n%s"])
+def test_what_stands_around_a_list_of_items_is_no_item(duck, tmp_path, around, batch_rows):
+    (tmp_path / "feed.txt").write_text(around % ("tea\njam\ntea\n" * 150))
+    result = sqlmine.count_stream(duck, tmp_path / "feed.txt", min_support=0.001, batch_rows=batch_rows)
+    assert (result.seen, bounds_of(result)) == (450, {("tea",): (300, 300), ("jam",): (150, 150)})
 
 
 def test_files_that_appear_grow_and_move_are_counted_once(duck, tmp_path):

@@ -1,4 +1,10 @@
-{#- How the ways of writing a date become a TIMESTAMP, or NULL. -#}
+{#- Text that looks the same is the same: accents are composed, and a no-break space is a space. -#}
+
+{% macro as_seen(value) -%}
+replace(replace(nfc_normalize({{ value }}), chr(160), ' '), chr(8239), ' ')
+{%- endmacro %}
+
+{# How the ways of writing a date become a TIMESTAMP, or NULL. #}
 
 {% macro in_order(value, first, second) -%}
 try_strptime(

@@ -1,8 +1,9 @@
 -- One row per row of a text file, with each value free of padding, and NULL if it is blank or marked as missing.
 {#- The cheap tests spare nearly every value the trim. #}
+{% import "sources/text/casts.sql" as casts %}
 {% macro trimmed(value) %}
 {% if (endings or not is_ascii) and value not in unpadded %}
-CASE WHEN {{ value }} < '!'{% for code in endings %} OR suffix({{ value }}, chr({{ code }})){% endfor %}{% if not is_ascii %} OR strlen({{ value }}) > length({{ value }}){% endif %} THEN nullif(nfc_normalize(trim({{ value }}, concat({{ blank | each("chr(%s)") }}))), '') ELSE {{ value }} END
+CASE WHEN {{ value }} < '!'{% for code in endings %} OR suffix({{ value }}, chr({{ code }})){% endfor %}{% if not is_ascii %} OR strlen({{ value }}) > length({{ value }}){% endif %} THEN nullif({{ casts.as_seen("trim(%s, concat(%s))" % (value, blank | each("chr(%s)") | join(", "))) }}, '') ELSE {{ value }} END
 {%- else %}
 {{ value }}
 {%- endif %}

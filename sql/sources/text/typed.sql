@@ -1,5 +1,5 @@
 -- One row per row of a text file, with each column in its type.
-{% import "sources/text/casts.sql" as dates %}
+{% import "sources/text/casts.sql" as spelled %}
 {% set types = {Kind.INTEGER: "BIGINT", Kind.FLOAT: "DOUBLE", Kind.BOOLEAN: "BOOLEAN", Kind.DATE: "DATE", Kind.TIMESTAMP: "TIMESTAMP"} %}
 {% macro fits(value, kind) -%}
 {% if kind == Kind.INTEGER %}CAST(TRY_CAST({{ value }} AS BIGINT) AS VARCHAR) = {{ value }}
@@ -13,14 +13,14 @@
 {% macro cast(value, kind, form, is_guess) -%}
 {% if form == Form.TEXT %}{{ value }}
 {%- elif form == Form.EMPTY %}NULL
-{%- elif form == Form.LIST %}CASE WHEN json_valid({{ value }}) THEN list_transform(json_extract_string({{ value }}, '$[*]'), lambda x: nfc_normalize(trim(x))) ELSE CAST({{ value }} AS VARCHAR[]) END
+{%- elif form == Form.LIST %}CASE WHEN json_valid({{ value }}) THEN list_transform(json_extract_string({{ value }}, '$[*]'), lambda x: trim({{ spelled.as_seen("x") }})) ELSE CAST({{ value }} AS VARCHAR[]) END
 {%- elif is_guess %}coalesce(CASE WHEN {{ fits(value, kind) }} THEN TRY_CAST({{ value }} AS {{ types[kind] }}) END, CASE WHEN {{ value }} IS NOT NULL THEN error('sqlmine: misfit') END)
 {%- elif form == Form.PLAIN and kind == Kind.FLOAT %}nullif(TRY_CAST({{ value }} AS DOUBLE), 'NaN')
 {%- elif form == Form.PLAIN %}TRY_CAST({{ value }} AS {{ types[kind] }})
 {%- elif form == Form.POINT %}nullif(TRY_CAST(regexp_replace({{ value }}, '[,\pZ''’]', '', 'g') AS {{ types[kind] }}), {{ "'NaN'" if kind == Kind.FLOAT else "NULL" }})
 {%- elif form == Form.COMMA %}nullif(TRY_CAST(replace(regexp_replace({{ value }}, '[.\pZ''’]', '', 'g'), ',', '.') AS {{ types[kind] }}), {{ "'NaN'" if kind == Kind.FLOAT else "NULL" }})
-{%- elif form == Form.DAY_FIRST %}CAST({{ dates.any_date(value, "d", "m") }} AS {{ types[kind] }})
-{%- else %}CAST({{ dates.any_date(value, "m", "d") }} AS {{ types[kind] }})
+{%- elif form == Form.DAY_FIRST %}CAST({{ spelled.any_date(value, "d", "m") }} AS {{ types[kind] }})
+{%- else %}CAST({{ spelled.any_date(value, "m", "d") }} AS {{ types[kind] }})
 {%- endif %}
 {%- endmacro %}
 SELECT

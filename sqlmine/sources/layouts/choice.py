@@ -13,8 +13,9 @@ from sqlmine.sources.options import Expected, folded, split_names
 from sqlmine.sources.rows import ColumnNames, Rows, flag_value
 from sqlmine.sources.text.delimited import DelimitedRows
 from sqlmine.sources.text.head import first_lines
+from sqlmine.sources.text.records import shown
 from sqlmine.sources.text.rows import TextRows
-from sqlmine.sources.text.shapes import FLAGS
+from sqlmine.sources.text.shapes import MISSING_MARKS, is_flag
 
 LAYOUTS = ("long", "lines", "onehot", "columns")
 _OF_ANY_LAYOUT = ("layout", "max_basket_size")
@@ -90,10 +91,12 @@ def choose_layout(rows: Rows, wanted: Wanted, reserved: Sequence[Column] = ()) -
     usual = _named(rows, "item") or [c for c in _named(rows, "items") if wanted.split or holds_lists(rows, c)]
     if not (wanted.layout or wanted.item or wanted.split or usual):
         onehot = _onehot(rows, key, others)
-        if len(onehot.values) > 1 and all(_holds_flags(rows, column) for column in onehot.values):
+        odd = [column for column in onehot.values if _non_flags(rows, column)]
+        is_named = not (isinstance(rows, TextRows) and rows.table.is_unnamed)
+        if is_named and len(onehot.values) > 1 and not odd:
             return onehot
         if not wanted.basket:
-            raise _unclear(rows)
+            raise _unclear(rows, odd if is_named and len(odd) * 2 < len(onehot.values) else ())
     item = usual[0] if usual and not wanted.item else rows.column(wanted.item or "item", "--item")
     if item in key:
         raise InputError(f"{item.name} cannot be both the basket and the item. Check --basket and --item.")
@@ -118,16 +121,16 @@ def _onehot(rows: Rows, key: list[Column], others: list[Column]) -> OneHot:
         if named := [column for column in others if _KEY_NAME.fullmatch(folded(column.name))][:1]:
             return OneHot(named, [column for column in others if column not in named])
         first, values = others[0], rows.first_values(others[0])
-        is_distinct = len(set(values)) == len(values) and not {value.lower() for value in values} <= FLAGS
+        is_distinct = len(set(values)) == len(values) and bool(_non_flags(rows, first))
         if is_distinct and (first.name == "column1" or len(values) >= 10 or not all(map(str.isdigit, values))):
             return OneHot([first], others[1:])
     return OneHot(key, others)
 
 
-def _holds_flags(rows: Rows, column: Column) -> bool:
-    if isinstance(rows, TextRows) and rows.table.is_unnamed:
-        return False
-    return column.kind is Kind.BOOLEAN or {value.lower() for value in rows.first_values(column)} <= FLAGS
+def _non_flags(rows: Rows, column: Column) -> list[str]:
+    """The different values on its first rows that are neither flags nor missing."""
+    values = () if column.kind is Kind.BOOLEAN else dict.fromkeys(rows.first_values(column))
+    return [value for value in values if not (is_flag(value) or folded(value) in MISSING_MARKS)]
 
 
 def holds_lists(rows: Rows, column: Column) -> bool:
@@ -137,7 +140,8 @@ def holds_lists(rows: Rows, column: Column) -> bool:
     return bool(values) and all(re.fullmatch(r"""\[\s*(["'\d-].*)?\]""", value, re.DOTALL) for value in values)
 
 
-def _unclear(rows: Rows) -> InputError:
+def _unclear(rows: Rows, odd: Sequence[Column] = ()) -> InputError:
+    """`odd` are the few columns that keep it from being one-hot."""
     names = [column.name for column in rows.columns]
     absent = "item" if _named(rows, "basket") else "basket"
     listed = ", ".join(names[:30]) + (", …" if len(names) > 30 else "")
@@ -146,6 +150,8 @@ def _unclear(rows: Rows) -> InputError:
     long = f"--basket {flag_value(basket)} --item {item}"
     readings = {long: "a row per item", f"--item {item} --split ';'": "a row per basket, its items in one column"}
     problem = f'{rows.origin.title} has no column "{absent}", and its layout is not plain. '
+    if odd:
+        problem += f'Most columns hold flags, but {odd[0].name} holds "{shown(_non_flags(rows, odd[0])[0], 40)}". '
     if isinstance(rows, TextRows):
         problem += f"It begins:\n{first_lines(rows.table.files[0])}"
         if rows.table.is_unnamed:
@@ -156,6 +162,8 @@ def _unclear(rows: Rows) -> InputError:
     else:
         problem += f"Its columns are {listed}."
     readings["--layout onehot"] = "a column per item, holding 0 and 1, yes and no, or counts"
+    if odd:
+        readings[f"--layout onehot --ignore {flag_value(','.join(c.name for c in odd))}"] = "the flags alone"
     readings["--layout columns"] = "a table of attributes, giving items such as colour=red"
     width = max(map(len, readings))
     flags = "\n     ".join(f"{flag:<{width}}  {meaning}" for flag, meaning in readings.items())

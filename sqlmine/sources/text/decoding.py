@@ -2,6 +2,8 @@
 
 import codecs
 import gzip
+import os
+import re
 import shutil
 import tempfile
 import zlib
@@ -18,6 +20,9 @@ WATCHED = b" \t\0'\""
 # Code pages cannot be told apart by a few accents, so all but the Western one take --encoding.
 _ENCODINGS = "utf-8-sig utf-16 utf-16-le utf-16-be utf-32 cp1252"
 _JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
+# The first and last lines of a Markdown code block. Either may come alone, in a part of a stream.
+OPENING_FENCE = re.compile(rb"\A(\xef\xbb\xbf)?[ \t]*```[\w-]*[ \t]*(?=[\r\n]|\Z)")
+_CLOSING_FENCE = re.compile(rb"(?<=[\r\n])[ \t]*```\s*\Z")
 _NOT_READ = {b"SQLite format": "a SQLite database", b"%PDF-": "a PDF", b"BZh91": "bzip2", b"\xfd7zXZ": "xz"}
 _NOT_READ |= {b"\x28\xb5\x2f\xfd": "zstd", b"ARROW1": "an Arrow file", b"\x89PNG": "a picture"}
 
@@ -40,6 +45,12 @@ class PlainFile:
     is_ascii: bool = False
     encoding: str | None = None  # that it was decoded from, unless UTF-8
     sheet: str | None = None
+    fences: int = 0  # lines of a Markdown code fence, which the copy is without
+
+    @property
+    def is_as_written(self) -> bool:
+        """Whether the engine reads the same rows from the user's own file, and can find it again."""
+        return not (self.encoding or self.fences) and self.sheet is None and bool(self.source.suffix)
 
 
 def suffix_of(file: Path) -> str:
@@ -67,6 +78,7 @@ def plain_file(source: Path, title: str, encoding: str | None, folder: Path) -> 
         file = _surveyed(_decoded(file, encoding, folder) if encoding else file)
     except UnicodeDecodeError as error:
         file = _surveyed(_decoded(file, _encoding_of(error, title), folder))
+    file = _unfenced(file, folder)
     return replace(file, format=_text_format(file))
 
 
@@ -134,6 +146,22 @@ def _first_undecodable(path: Path, encoding: str) -> int:
             return next((number for number, line in enumerate(text, 1) if "\ufffd" in line), 1)
     except UnicodeError:  # no byte order mark
         return 1
+
+
+def _unfenced(file: PlainFile, folder: Path) -> PlainFile:
+    """An opening fence leaves an empty line, so that the others keep their numbers."""
+    with file.path.open("rb") as content:
+        opening = OPENING_FENCE.match(content.read(256))
+        tail_start = content.seek(max(0, content.seek(0, os.SEEK_END) - 256))
+        closing = _CLOSING_FENCE.search(content.read())
+        if not (opening or closing):
+            return file
+        path, start = new_path(folder), content.seek(opening.end() if opening else 0)
+        with path.open("wb") as copy:
+            shutil.copyfileobj(content, copy, CHUNK)
+            if closing:
+                copy.truncate(tail_start + closing.start() - start)
+    return replace(file, path=path, fences=bool(opening) + bool(closing))
 
 
 def _text_format(file: PlainFile) -> Format:

@@ -17,7 +17,7 @@ from sqlmine.errors import InputError, LimitError, SqlmineError
 from sqlmine.sources.options import Expected, FileOptions, folded
 from sqlmine.sources.rows import counted
 from sqlmine.sources.text.decoding import PlainFile, new_path
-from sqlmine.sources.text.head import Head, find_header, is_basket_per_line, read_head, total_row
+from sqlmine.sources.text.head import Head, find_header, is_basket_per_line, leading_comments, read_head, total_row
 from sqlmine.sources.text.records import Record, lines_of, records, shown
 from sqlmine.sources.text.table import TextTable
 
@@ -124,7 +124,7 @@ class _Delimited(TextTable):
 
     def _path(self, place: int, printed: bool) -> Literal:
         file = self.heads[place].file
-        if printed and (self._tidy or file.encoding or file.sheet is not None or not file.source.suffix):
+        if printed and (self._tidy or not file.is_as_written):
             raise InputError(
                 f"One query cannot read {file.title} as it is written. Store it first, and name the table.\n"
                 "Try: sqlmine load FILE --db shop.duckdb --into sales"
@@ -180,9 +180,10 @@ class DelimitedRows(_Delimited):
         return self.run.view("sources/text/csv", scans=watched, is_checked=not (printed or self._tidy))
 
     def first_values(self, name: str) -> list[str]:
-        head = next(head for head in self.heads if name in head.names)
+        head, total = next(pair for pair in zip(self.heads, self._totals, strict=True) if name in pair[0].names)
         place = head.names.index(name)
-        return [row.cells[place] for row in head.rows if place < len(row.cells) and row.cells[place]]
+        rows = [row.cells for row in head.rows if row.cells != total]
+        return [cells[place] for cells in rows if place < len(cells) and cells[place]]
 
     def _warn_of_absent(self, names: Sequence[str]) -> None:
         if len(self.heads) == 1:
@@ -216,8 +217,9 @@ class BasketLines(_Delimited):
 
     def __init__(self, run: Run, heads: list[Head], options: FileOptions, folder: Path) -> None:
         for head in heads:
-            if options.header and head.rows:
-                head.titles, head.skip, head.rows = head.rows[:1], head.rows[0].line, head.rows[1:]
+            comments = leading_comments(head) if options.skip is None else 0
+            if titles := head.rows[: comments + options.header]:
+                head.titles, head.skip, head.rows = titles, titles[-1].line, head.rows[len(titles) :]
         super().__init__(run, heads, options, folder)
         self.names = ["basket", "item"]
         if options.names:

@@ -10,7 +10,7 @@ from sqlmine.errors import InputError
 from sqlmine.sources.options import Expected, FileOptions, folded
 from sqlmine.sources.text.decoding import PlainFile, suffix_of
 from sqlmine.sources.text.records import Record, lines_of, records, shown
-from sqlmine.sources.text.shapes import FLAGS, MISSING_MARKS
+from sqlmine.sources.text.shapes import MISSING_MARKS, is_flag
 
 HEAD_LINES = 300
 HEAD_CHARACTERS = 1_000_000
@@ -47,7 +47,7 @@ def read_head(file: PlainFile, options: FileOptions, expected: Expected) -> Head
 
 def is_basket_per_line(head: Head) -> bool:
     """Whether that is plain: the rows are of many lengths, and the first is made of the same items as the rest."""
-    rows = [row for row in head.rows if not row.problem]
+    rows = [row for row in head.rows[leading_comments(head) :] if not row.problem]
     if suffix_of(head.file.source) in (".dat", ".basket"):
         return not any({"basket", "item"} <= set(map(folded, row.cells)) for row in rows[:MOST_TITLE_ROWS])
     if len(rows) < 2 or sum("" in row.cells[: row.filled] for row in rows) > len(rows) / 20:
@@ -63,12 +63,17 @@ def is_basket_per_line(head: Head) -> bool:
     return usual <= (0.7 if is_padded else 0.8) and wanders and not later.isdisjoint(first.cells)
 
 
+def leading_comments(head: Head) -> int:
+    """How many of the first rows are like `# Exported in May`. With no space, `#tea` is an item."""
+    return len(list(itertools.takewhile(lambda row: re.match(r"(#+|//) ", row.text), head.rows)))
+
+
 def find_header(head: Head, options: FileOptions, expected: Expected) -> None:
     """Move titles and the header out of the head's rows, and name the columns."""
     if not head.rows:
         head.names = options.names
         return
-    start = 0 if options.skip is not None else _start_of_table(head.rows, options, expected)
+    start = 0 if options.skip is not None else _start_of_table(head, options, expected)
     head.titles, (first, *body) = head.rows[:start], head.rows[start:]
     if first.problem:
         raise InputError(f"{head.file.title}, line {first.line}: {first.problem}: {shown(first.text)}")
@@ -140,9 +145,11 @@ def _separator(lines: list[str], file: PlainFile, expected: Expected) -> str:
     return " " if is_spaced and score(" ") else ","
 
 
-def _start_of_table(rows: list[Record], options: FileOptions, expected: Expected) -> int:
+def _start_of_table(head: Head, options: FileOptions, expected: Expected) -> int:
     """The place of the first row that is no title."""
-    top = rows[:MOST_TITLE_ROWS]
+    rows, top = head.rows, head.rows[:MOST_TITLE_ROWS]
+    if len(options.names) == 1 and 0 < (comments := leading_comments(head)) < len(rows):
+        return comments
     wanted = set(map(folded, options.names or expected.names))
     if len(wanted) > 1:
         for place, row in enumerate(top):
@@ -152,8 +159,8 @@ def _start_of_table(rows: list[Record], options: FileOptions, expected: Expected
     width = len({place for row in rows if len(row.cells) == length for place, cell in enumerate(row.cells) if cell})
     for place, (row, following) in enumerate(itertools.pairwise(top)):  # details of the export, then an empty row
         is_after_gap = following.line > row.line + 1 and "\n" not in "".join(row.cells)
-        is_header = is_after_gap and place < 10 and row.filled <= 2 and _names_quantities(following, rows[place + 2 :])
-        if is_header and (top[0].filled < width or not _names_quantities(top[0], rows[place + 1 :])):
+        is_header = is_after_gap and place < 10 and row.filled <= 2 and names_quantities(following, rows[place + 2 :])
+        if is_header and (top[0].filled < width or not names_quantities(top[0], rows[place + 1 :])):
             return place + 1
     for place, row in enumerate(top):
         is_sparse = row.filled < 0.6 * width and not (row.filled == width - 1 and not row.cells[0])
@@ -170,7 +177,7 @@ def _is_header(head: Head, first: Record, body: list[Record], options: FileOptio
     if options.header:
         return True
     if options.names:
-        return set(map(folded, options.names)) <= cells or _names_quantities(first, body)
+        return set(map(folded, options.names)) <= cells or names_quantities(first, body)
     if expected.header or (expected.names and cells >= set(map(folded, expected.names))):
         return True
     columns = _columns(first, [row for row in body if row.cells != first.cells])
@@ -204,7 +211,7 @@ def _is_dashes(row: Record) -> bool:
 
 
 def _refuse_second_header(head: Head) -> None:
-    if len(head.rows) > 3 and _names_quantities(row := head.rows[0], head.rows[1:]):
+    if len(head.rows) > 3 and names_quantities(row := head.rows[0], head.rows[1:]):
         columns = _columns(row, head.rows[1:])
         if any(cell in values for cell, values in columns) or any(cell[:1].isdigit() for cell in row.cells):
             return
@@ -217,7 +224,7 @@ def _refuse_second_header(head: Head) -> None:
             )
 
 
-def _names_quantities(row: Record, body: list[Record]) -> bool:
+def names_quantities(row: Record, body: list[Record]) -> bool:
     """Whether the row has only words, and some stand above numbers."""
     if any(_QUANTITY.match(cell) or re.search(r"\d{3}", cell) for cell in row.cells):
         return False
@@ -236,7 +243,7 @@ def _are_quantities(values: list[str]) -> bool:
 
 
 def _are_flags(values: list[str]) -> bool:
-    return all(value.lower() in FLAGS for value in values)
+    return all(map(is_flag, values))
 
 
 def _used_width(row: Record) -> int:

@@ -68,7 +68,7 @@ class JsonRows(TextTable):
         return False
 
     def _values(self, printed: bool) -> Sql:
-        if printed and any(file.encoding or not file.source.suffix for file in self.files):
+        if printed and not all(file.is_as_written for file in self.files):
             raise InputError("One query cannot read this file as it is written. Store it first with sqlmine load.")
         scans = [
             (Literal(glob.escape(str(file.source if printed else file.path))), Literal(_framing(file)))

@@ -64,6 +64,11 @@ class Typing:
     refusal: InputError | None = None  # it has two readings
 
 
+def is_flag(value: str) -> bool:
+    """Whether it says yes or no, as 1, x, true and 0.000e+00 do."""
+    return value.lower() in FLAGS or bool(re.fullmatch(r"[01]([.,]0+)?([eE][+-]0+)?", value))
+
+
 def type_columns(columns: Mapping[str, Shapes], options: FileOptions, usual_decimal: str | None) -> dict[str, Typing]:
     """A column that could have either decimal mark takes the one that the other columns prove."""
     proven = {mark for shapes in columns.values() if _known(shapes) <= _NUMBERS for mark in _decimal_marks(shapes)}

@@ -24,6 +24,7 @@ class TextTable(ABC):
         self.run = run
         self.files = files
         self.left_out: Counter[str] = Counter()  # lines, by the reason
+        self.left_out["as a code fence"] = sum(file.fences for file in files)
         self.remarks: list[str] = []  # the guesses that a user may want to overrule
 
     @abstractmethod
