@@ -21,7 +21,7 @@ VERSION = 1
 class Entry(NamedTuple):
     fingerprint: str
     file: str
-    size: int
+    size: int  # the bytes that the table's rows came from: 0 if the files gave none
 
 
 class Ledger:
@@ -55,12 +55,13 @@ class Ledger:
         self._new = list(entries.values())
         return list(entries)
 
-    def publications(self) -> list[Publication]:
+    def publications(self, has_rows: bool) -> list[Publication]:
         """What to publish together with the table."""
         if not (self._new or self._has_ledger):
             return []
         local = self._db.local
-        files = by_column({"fingerprint": str, "file": str, "bytes": int}, [entry.result() for entry in self._new])
+        entries = [entry.result() if has_rows else entry.result()._replace(size=0) for entry in self._new]
+        files = by_column({"fingerprint": str, "file": str, "bytes": int}, entries)
         context = {
             "files": written_out(local.dialect, files),
             "table": self._table,
@@ -81,7 +82,7 @@ class Ledger:
         rows = home.fetch(render("sources/ledger", home.dialect, context))
         if any(version != VERSION for version, *_ in rows):
             raise InputError(f"{LEDGER} was written by another version of sqlmine. Use that one, or --replace.")
-        return [Entry(*entry) for _, _, *entry in rows], any(made for _, made, *_ in rows)
+        return [Entry(*entry) for _, _, *entry in rows if entry[-1]], any(made for _, made, *_ in rows)
 
     def _entry(self, file: Path) -> Entry:
         size = file.stat().st_size

@@ -15,7 +15,7 @@ from sqlmine.sources.baskets import is_basket_per_line
 from sqlmine.sources.files import data_files
 from sqlmine.sources.ledger import Ledger
 from sqlmine.sources.options import Expected, folded
-from sqlmine.sources.rows import Rows, count_rows, counted, flag_value
+from sqlmine.sources.rows import FIRST_ROWS, Rows, count_rows, counted, flag_value
 from sqlmine.sources.source import Source
 from sqlmine.sources.text.rows import TextRows
 from sqlmine.sources.widening import fits_float, united, wider_kind
@@ -81,7 +81,7 @@ def _create(db: Database, rows: Rows, name: Name, existing: Stored | None, ledge
     columns = {column.name: column for column in rows.columns}
     _keep_keys_as_typed(rows, columns)
     is_direct = db.home is rows.run.engine and not (existing or min_rows or db.home.log.control.is_checking)
-    if isinstance(rows, TextRows) and is_direct:
+    if isinstance(rows, TextRows) and is_direct and any(map(rows.first_values, rows.columns)):
 
         def publish(select: str) -> None:  # straight from the file, with no copy in memory
             _publish(db, Publication(db.local, Table(f"{subquery(select)} AS source", 0), name, False), ledger)
@@ -99,7 +99,7 @@ def _create(db: Database, rows: Rows, name: Name, existing: Stored | None, ledge
             f"{rows.origin.title} gave no rows, and an empty source never replaces an earlier result. "
             f"The table {name} is unchanged. Check the source and --where."
         )
-    _publish(db, Publication(rows.run.engine, table, name, existing is not None), ledger)
+    _publish(db, Publication(rows.run.engine, table, name, existing is not None), ledger, has_rows=table.rows > 0)
     return table.rows
 
 
@@ -115,8 +115,10 @@ def _append(db: Database, rows: Rows, name: Name, existing: Stored, ledger: Ledg
     columns = {present[folded(column.name)].name: column for column in rows.columns}
     if absent := [column.name for column in present.values() if column.name not in columns]:
         log.warning(f"{rows.origin.title} has no {', '.join(absent)}, which will be missing on its rows.")
-    _keep_keys_as_typed(rows, {n: c for n, c in columns.items() if present[folded(n)].kind is Kind.INTEGER})
-    verbatim = [column for column in columns if present[folded(column)].kind is Kind.TEXT]
+    stored = [present[folded(column)] for column in columns]
+    untyped = _untyped(db, target, stored) if ledger.made_table and run.engine is db.local else []
+    _keep_keys_as_typed(rows, {c.name: columns[c.name] for c in stored if c.kind is Kind.INTEGER or c.name in untyped})
+    verbatim = [column.name for column in stored if column.kind is Kind.TEXT and column.name not in untyped]
     new = rows.read(columns, verbatim)
     filled = run.fetch_one("sources/filled", relation=new.sql, columns=new.columns)
     given = [column for column, count in zip(new.columns, filled, strict=True) if count]
@@ -128,12 +130,13 @@ def _append(db: Database, rows: Rows, name: Name, existing: Stored, ledger: Ledg
     if is_basket_per_line(rows) and present["basket"].kind is Kind.INTEGER:  # number on from the baskets there
         offset = home.fetch(render("sources/last_basket", home.dialect, {"table": target}))[0][0] or 0
     wider = {c.name: kind for c in given if (kind := wider_kind(run, present[folded(c.name)], c, new.sql))}
+    wider |= {c.name: c.kind for c in given if c.name in untyped and c.kind is not present[folded(c.name)].kind}
     if wider:
         old = _stored_rows(db, rows, existing, wider, ledger)
         floats = [column for column in run.describe(old) if wider.get(column.name) is Kind.FLOAT]
         wider |= {column.name: Kind.TEXT for column in floats if not fits_float(run, old, column)}
         log.warning(f"Changing {_changes(wider)} in {name}, so that it can hold the new values.")
-        if texts := [column for column, kind in wider.items() if kind is Kind.TEXT]:
+        if texts := [column for column, kind in wider.items() if kind is Kind.TEXT and column not in untyped]:
             log.warning(
                 "The stored values become text in their plain form: 1.10 as 1.1, 1,200 as 1200, dates as ISO. To keep "
                 f"them as typed, load every file again with --replace --as-text {flag_value(','.join(texts))}"
@@ -146,6 +149,17 @@ def _append(db: Database, rows: Rows, name: Name, existing: Stored, ledger: Ledg
     else:
         _publish(db, Publication(run.engine, united(run, old, table, wider), name, True), ledger)
     return table.rows
+
+
+def _untyped(db: Database, table: Sql, columns: list[Column]) -> list[str]:
+    """The columns that have had no value yet, so that nothing has settled their type."""
+    home = db.home
+    first_rows = subquery(render("sources/first_rows", home.dialect, {"relation": table, "rows": FIRST_ROWS}))
+    for relation in first_rows, table:  # the first rows nearly always spare reading the rest
+        if columns:
+            (filled,) = home.fetch(render("sources/filled", home.dialect, {"relation": relation, "columns": columns}))
+            columns = [column for column, count in zip(columns, filled, strict=True) if not count]
+    return [column.name for column in columns]
 
 
 def _stored_rows(db: Database, rows: Rows, stored: Stored, wider: Mapping[str, Kind], ledger: Ledger) -> Sql:
@@ -180,5 +194,5 @@ def _check_rows(rows: Rows, count: int, min_rows: int | None, name: Name) -> Non
         )
 
 
-def _publish(db: Database, publication: Publication, ledger: Ledger) -> None:
-    db.home.publish([publication, *ledger.publications()], db.local)
+def _publish(db: Database, publication: Publication, ledger: Ledger, has_rows: bool = True) -> None:
+    db.home.publish([publication, *ledger.publications(has_rows)], db.local)

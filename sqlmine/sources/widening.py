@@ -43,7 +43,7 @@ def _type(kind: Kind, new: Column) -> Sql | None:
     """None for text."""
     if kind is Kind.DECIMAL:
         return Sql(f"DECIMAL(38, {(_digits(new) or (38, 9))[1]})")
-    return {Kind.FLOAT: Sql("DOUBLE"), Kind.TIMESTAMP: Sql("TIMESTAMP")}.get(kind)
+    return {Kind.FLOAT: Sql("DOUBLE"), Kind.TIMESTAMP: Sql("TIMESTAMP"), Kind.TEXT: None}.get(kind, Sql(new.type))
 
 
 def _digits(column: Column) -> tuple[int, int] | None:

@@ -140,3 +140,29 @@ def test_min_rows_guards_a_new_table_and_passes_files_loaded_before(duckdb, writ
     assert cli(*command, 3).status == 4
     assert "Wrote 2 rows" in cli(*command, 2).err
     assert cli(*command, 3).status == 0
+
+
+@pytest.mark.parametrize("target", ["duckdb", "postgresql", "sqlite"], indirect=True)
+@pytest.mark.parametrize("first_rows", ["", "1,007,,\n"])
+def test_a_column_with_no_values_yet_takes_the_type_of_its_first(db, write, first_rows):
+    header = "basket,item,price,day\n"
+    sqlmine.load(db, write(header + first_rows, "a.csv"), into="late", replace=True)
+    sqlmine.load(db, write(header + "2,1.10,9,2024-01-31\n", "b.csv"), into="late", append=True)
+    sqlmine.load(db, write(header + "3,1.1,10.5,\n", "c.csv"), into="late", append=True)
+    found = sorted(zip(*table_of(db, "late", where="price > 2").values(), strict=True))
+    assert [(*row[:3], str(row[3])) for row in found] == [(2, "1.10", 9, "2024-01-31"), (3, "1.1", 10.5, "None")]
+
+
+def test_an_empty_table_of_the_users_own_keeps_its_types(duck, write):
+    sqlmine.load(duck, write("code\n1\n", "a.csv"), into="codes")
+    duck.home.fetch("CREATE OR REPLACE TABLE codes (code VARCHAR)")
+    sqlmine.load(duck, write("code\n1.10\n", "b.csv"), into="codes", append=True)
+    assert table_of(duck, "codes") == {"code": ["1.10"]}
+
+
+def test_a_file_that_was_only_a_header_may_grow_and_still_fails_a_minimum(duck, write):
+    sqlmine.load(duck, write("May\n\nid,n\n"), into="sales")
+    with pytest.raises(GuardError, match="--min-rows"):
+        sqlmine.load(duck, write("May\n\nid,n\n"), into="sales", append=True, min_rows=1)
+    sqlmine.load(duck, write("May\n\nid,n\n1,2\n"), into="sales", append=True)
+    assert table_of(duck, "sales") == {"id": [1], "n": [2]}
