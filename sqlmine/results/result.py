@@ -6,15 +6,17 @@ import os
 import time
 import weakref
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ParamSpec, TypeVar
 
 from sqlmine.engine.database import Database
+from sqlmine.engine.duckdb.engine import _SORTING
 from sqlmine.engine.extras import require
 from sqlmine.engine.run import Run, start_run
-from sqlmine.engine.store import Publication, Stored, order_by
+from sqlmine.engine.store import Publication, Row, Stored
+from sqlmine.engine.templates import render
 from sqlmine.engine.values import Name, Sql, Table
 from sqlmine.errors import GuardError, InputError
 from sqlmine.results import files
@@ -60,12 +62,19 @@ class Result:
     def head(self, rows: int = 20) -> list[dict[str, Any]]:
         """The first rows, as dictionaries."""
         columns = self.columns
-        found = self.engine.fetch(f"SELECT * FROM {self.table}{order_by(self.order)}\nLIMIT {int(rows)}")
+        found = self.fetch("results/ordered", order=self.order, count=int(rows))
         return [dict(zip(columns, row, strict=True)) for row in found]
+
+    def fetch(self, template: str, **context: object) -> list[Row]:
+        """The few rows that a template makes of the result's, which it knows as `rows`."""
+        select = render(template, self.engine.dialect, {"rows": self.table, **context})
+        with self.db.local.using(_SORTING) if self.engine is self.db.local else nullcontext():
+            return self.engine.fetch(select)
 
     def to_arrow(self) -> "pyarrow.Table":
         with self.in_duckdb() as table:
-            return self.db.local.fetch_arrow(f"SELECT * FROM {table}{order_by(self.order)}")
+            context = {"rows": table, "order": self.order, "count": None}
+            return self.db.local.fetch_arrow(render("results/ordered", self.db.local.dialect, context))
 
     def to_pandas(self) -> "pandas.DataFrame":
         require("pandas", extra="pandas")
@@ -114,10 +123,11 @@ class Result:
 
     @contextmanager
     def in_duckdb(self) -> Iterator[Table]:
-        """The rows as a table of the embedded engine."""
+        """The rows as a table of the embedded engine, which sorts as usual even on a borrowed connection."""
         self.db.check_open()
         if self.engine is self.db.local:
-            yield self.table
+            with self.db.local.using(_SORTING):
+                yield self.table
         else:
             with start_run(self.db.local) as run:
                 yield self.engine.download(f"SELECT * FROM {self.table}", self.db.local, run.new_name("copy"))

@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from typing import Any
 
 from sqlmine.association.mined import Mined
-from sqlmine.engine.templates import render
 from sqlmine.report.pages.charts import (
     BLUE,
     GREY,
@@ -26,8 +25,7 @@ FINDINGS = 6
 def fetch_rows(result: Result, template: str, **context: object) -> list[dict[str, Any]]:
     """Some of the result's rows, as a template picks them."""
     columns = result.columns
-    rows = result.engine.fetch(render(template, result.engine.dialect, {"rows": result.table, **context}))
-    return [dict(zip(columns, row, strict=True)) for row in rows]
+    return [dict(zip(columns, row, strict=True)) for row in result.fetch(template, **context)]
 
 
 def network_section(title: str, note: str, network: Chart | None) -> Section | None:

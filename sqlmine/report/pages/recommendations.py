@@ -1,6 +1,5 @@
 """Pages for recommendations, and for how well they do."""
 
-from sqlmine.engine.templates import render
 from sqlmine.recommend.answers import Recommendations
 from sqlmine.recommend.evaluation import verdicts
 from sqlmine.report.pages.charts import bars
@@ -29,7 +28,7 @@ def recommendations_page(result: Recommendations) -> Page:
         )
     if "rank" not in result.columns or not len(result):
         return plain_page(result)
-    rows = result.engine.fetch(render("report/most_recommended", result.engine.dialect, {"rows": result.table}))
+    rows = result.fetch("report/most_recommended")
     return Page(
         "Recommendations",
         f"{len(result):,} recommendations. To see how good they are, run this with --evaluate.",
