@@ -1,4 +1,7 @@
-"""Checks of an option's value, worded alike in every command. Each takes the value first and its flag last."""
+"""Checks of an option's value, worded alike in every command. Each takes the value first and its flag last.
+
+A `check_` function passes None, which stands for an option that was not given.
+"""
 
 import operator
 from collections.abc import Collection
@@ -11,13 +14,14 @@ from sqlmine.errors import InputError
 Number = float | int | str | Decimal | Fraction
 
 
-def check_positive(value: object, flag: str) -> None:
-    if value is not None and (not isinstance(value, Integral) or int(value) < 1):
-        raise InputError(f"{flag} takes a whole number of at least 1, not {value!r}.")
+def check_positive(value: object, flag: str, *, or_zero: bool = False) -> None:
+    least = 0 if or_zero else 1
+    if value is not None and (not isinstance(value, Integral) or int(value) < least):
+        raise InputError(f"{flag} takes a whole number of at least {least}, not {value!r}.")
 
 
 def check_choice(value: object, choices: Collection[str], flag: str) -> None:
-    if value not in choices:
+    if value is not None and value not in choices:
         raise InputError(f"{flag} takes one of {', '.join(choices)}; not {value!r}.")
 
 

@@ -17,7 +17,7 @@ from sqlmine.report.text import printable
 from sqlmine.results.files import STANDARD_OUTPUT, check_path, replacing
 from sqlmine.results.result import Result, check_table
 from sqlmine.sources.baskets import Baskets
-from sqlmine.sources.rows import counted
+from sqlmine.wording import counted
 
 log = logging.getLogger("sqlmine")
 R = TypeVar("R", bound=Result)

@@ -75,10 +75,10 @@ class History:
         stored = home.find(self.name) if self._db.is_named else None
         if stored is None:
             return set()
-        table = home.dialect.quote_name(stored.name)
-        if not set(_COLUMNS) <= {column.name for column in home.describe(f"SELECT * FROM {table}")}:
+        columns = home.describe(render("sources/all", home.dialect, {"relation": stored.name}))
+        if not set(_COLUMNS) <= {column.name for column in columns}:
             raise InputError(f'{self.name} is not a runs table. Name another with runs_table = "…".')
-        context = {"runs": table, "job_file": Literal(str(self._job.path.resolve()))}
+        context = {"runs": stored.name, "job_file": Literal(str(self._job.path.resolve()))}
         rows = home.fetch(render("jobs/published", home.dialect, context))
         if any(format_version > FORMAT_VERSION for *_, format_version in rows):
             raise InputError(f"{self.name} was written by a newer sqlmine. Upgrade, or name another runs_table.")

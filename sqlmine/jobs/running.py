@@ -17,7 +17,7 @@ from sqlmine.jobs.history import History, StepRecord
 from sqlmine.jobs.job_file import Job, blaming, read_job
 from sqlmine.jobs.placeholders import Value
 from sqlmine.jobs.steps import Stage
-from sqlmine.sources.rows import counted
+from sqlmine.wording import counted
 
 log = logging.getLogger("sqlmine")
 

@@ -19,8 +19,8 @@ from sqlmine.results.files import STANDARD_OUTPUT, check_path, replacing
 from sqlmine.results.models import check_model_path
 from sqlmine.results.result import Result, check_table
 from sqlmine.sources.options import Expected, FileOptions
-from sqlmine.sources.rows import counted
 from sqlmine.sources.source import Source, is_query
+from sqlmine.wording import counted
 
 SQL_KEYS = ("where", "before", "after", "expect")
 SOURCE_KEYS = ("source", "rules", "names", "taxonomy", "score", "users", "model", "like", "init")

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from sqlmine.engine.values import Table
 from sqlmine.profile.findings import Finding, flag, share
 from sqlmine.sources.baskets import Lines
-from sqlmine.sources.rows import counted
+from sqlmine.wording import counted
 
 SUPPORTS = ("0.1", "0.05", "0.02", "0.01", "0.005", "0.001")
 MOST_PAIR_VISITS = 50_000_000  # pairs are counted down to the threshold at which the baskets hold more of them

@@ -15,8 +15,9 @@ from sqlmine.results.result import Result, noting_options
 from sqlmine.sources.baskets import Baskets, is_basket_per_line, lines_of
 from sqlmine.sources.layouts.choice import Wanted
 from sqlmine.sources.options import folded
-from sqlmine.sources.rows import ColumnNames, Rows, count_rows, counted
+from sqlmine.sources.rows import ColumnNames, Rows, count_rows
 from sqlmine.sources.text.rows import TextRows
+from sqlmine.wording import counted
 
 FAILED = "failed check"
 

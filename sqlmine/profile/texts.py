@@ -7,7 +7,7 @@ from typing import NamedTuple
 from sqlmine.engine.run import Run
 from sqlmine.engine.values import Column, Kind, Literal, Sql
 from sqlmine.profile.findings import Advice, Bar, ColumnSummary, Finding, flag, share
-from sqlmine.sources.rows import counted
+from sqlmine.wording import counted
 
 BARS = 20
 SHOWN_FAMILIES = 5

@@ -9,7 +9,8 @@ from sqlmine.engine.values import Column, Kind, Sql, Table
 from sqlmine.errors import InputError
 from sqlmine.results.models import Holds
 from sqlmine.sources.features import feature_value
-from sqlmine.sources.rows import Rows, count_rows, counted
+from sqlmine.sources.rows import Rows, count_rows
+from sqlmine.wording import counted
 
 POINTS = 10_000  # the rating scale, in whole numbers
 UNIT = 100  # the weight of an item bought once

@@ -8,6 +8,7 @@ from sqlmine.clustering.result import Clusters
 from sqlmine.clustering.tables import feature_centres
 from sqlmine.report.terminal import print_result, print_rows
 from sqlmine.report.text import printable
+from sqlmine.wording import counted
 
 SHOWN_CLUSTERS = 30
 SHOWN_FEATURES = 8
@@ -56,7 +57,9 @@ def rounds_text(clusters: Clusters) -> str:
         for place, (profile, size) in enumerate(zip(clusters.profiles, past.sizes, strict=True)):
             values = past.centres[place] if past.centres else []
             centre = "".join(f", {label(encoding, d)} {value:.6g}" for d, value in enumerate(values[:SHOWN_FEATURES]))
-            lines.append(f"  cluster {profile.cluster}: {size:,} rows{centre}{', …' * (len(values) > SHOWN_FEATURES)}")
+            lines.append(
+                f"  cluster {profile.cluster}: {counted(size, 'row')}{centre}{', …' * (len(values) > SHOWN_FEATURES)}"
+            )
     return printable("".join(f"{line}\n" for line in lines))
 
 

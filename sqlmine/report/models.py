@@ -12,6 +12,7 @@ from sqlmine.trees.regression_model import TERM_COLUMNS, RegressionModel
 from sqlmine.trees.target import text_of
 from sqlmine.trees.tree_model import TreeModel
 from sqlmine.trees.tree_text import as_text
+from sqlmine.wording import counted
 
 SHOWN_LINES = 40
 SHOWN_CLASSES = 12
@@ -48,7 +49,7 @@ def verdict(evaluation: Evaluation) -> str:
     ours, baseline, usual = evaluation.overall, evaluation.baseline, evaluation.baseline_prediction
     rows = f"its own {ours.rows:,} rows, which flatter it"
     if evaluation.is_held_out:
-        rows = f"{ours.rows:,} held-out rows, after training on {evaluation.trained_rows:,} others"
+        rows = f"{counted(ours.rows, 'held-out row')}, after training on {evaluation.trained_rows:,} others"
     if not ours.rows:
         return "No held-out row could be scored."
     if not evaluation.classes:

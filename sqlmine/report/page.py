@@ -13,6 +13,7 @@ from sqlmine.errors import InputError, without_secrets
 from sqlmine.report.pages.parts import Page, plain_page, shortened
 from sqlmine.report.terminal import cell
 from sqlmine.results.result import Result
+from sqlmine.wording import counted
 
 if TYPE_CHECKING:
     import altair
@@ -80,7 +81,9 @@ def _chapter(result: Result) -> Chapter:
         if len(text) <= room and not any(
             result.engine.dialect.quote_text(secret)[1:] in statement.sql for secret in page.private
         ):
-            shown.append(without_secrets(text) + ("" if statement.rows is None else f", {statement.rows:,} rows"))
+            shown.append(
+                without_secrets(text) + ("" if statement.rows is None else f", {counted(statement.rows, 'row')}")
+            )
             room -= len(text)
     texts = {
         name: shortened(without_secrets(value if isinstance(value, str) else cell(value)))

@@ -5,7 +5,7 @@ from sqlmine.profile.findings import ColumnSummary
 from sqlmine.profile.profiling import Profile
 from sqlmine.report.terminal import print_rows
 from sqlmine.report.text import printable
-from sqlmine.sources.rows import counted
+from sqlmine.wording import counted
 
 SHOWN_COLUMNS = 60
 SHOWN_FINDINGS = 60

@@ -9,6 +9,7 @@ from sqlmine.association.significance import SIGNIFICANT
 from sqlmine.association.why import Explanation
 from sqlmine.report.terminal import KEEP_THEM, SHOWN_ROWS, cell, print_result, print_rows
 from sqlmine.report.text import printable
+from sqlmine.wording import counted
 
 HIDDEN = ("rule_id", "support", "leverage", "conviction", "excess", "baseline", "antecedent_names", "consequent_names")
 
@@ -25,9 +26,9 @@ def print_rules(rules: Rules) -> None:
         print("* Compared with all baskets, not with those of like size.")
     is_cut = len(shown + rest) < len(rules)
     print(
-        f"{len(rules):,} rules."
+        f"{counted(len(rules), 'rule')}."
         if len(rules) == verdict.rules
-        else f"The top {len(rules):,} of {verdict.rules:,} rules.",
+        else f"The top {len(rules):,} of {counted(verdict.rules, 'rule')}.",
         end=" ",
     )
     print(

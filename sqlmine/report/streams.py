@@ -4,6 +4,7 @@ import math
 
 from sqlmine.report.terminal import cell, print_result
 from sqlmine.streams.result import StreamCounts
+from sqlmine.wording import counted
 
 
 def print_counts(counts: StreamCounts) -> None:
@@ -19,7 +20,7 @@ def print_counts(counts: StreamCounts) -> None:
         lowest = math.ceil(round(lowest, 6))
     promise = "The counts are exact." if counts.is_verified else f"None listed is below {cell(lowest)}."
     print(
-        f"The window ({counts.window}{span}) holds {cell(counts.total)} of {counts.seen:,} baskets. "
+        f"The window ({counts.window}{span}) holds {cell(counts.total)} of {counted(counts.seen, 'basket')}. "
         f"Every itemset with a count of {cell(counts.threshold)} or more is listed. {promise}",
         flush=True,
     )

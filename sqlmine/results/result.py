@@ -7,7 +7,6 @@ import time
 import weakref
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
-from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ParamSpec, TypeVar
 
@@ -87,20 +86,26 @@ class Result:
         self.check_file(path)
         if path.suffix.lower() == files.PAGE:
             with files.replacing(path) as aside:
-                aside.write_text(_pages().as_html([self]), encoding="utf-8")
+                aside.write_text(self._as_html(), encoding="utf-8")
             return
         with self.in_duckdb() as table:
             files.write_file(self.db.local, table, self.order, path)
 
     def plot(self, name: str | None = None) -> "altair.TopLevelMixin":
         """The first chart of the result's page, or the one with `name` in its title, as an Altair chart."""
-        chart: altair.TopLevelMixin = _pages().plot(self, name)
-        return chart
+        from sqlmine.report.page import plot
+
+        return plot(self, name)
+
+    def _as_html(self) -> str:
+        from sqlmine.report.page import as_html  # late, as pages know every kind of result
+
+        return as_html([self])
 
     def _repr_html_(self) -> str | None:
         if self.db.is_closed:
             return None
-        page = html.escape(_pages().as_html([self]))
+        page = html.escape(self._as_html())
         return f'<iframe srcdoc="{page}" sandbox="allow-scripts" style="width:100%;height:720px;border:0"></iframe>'
 
     def save(self, table: str, replace: bool = False) -> None:
@@ -164,8 +169,3 @@ def noting_options(command: Callable[P, R]) -> Callable[P, R]:
         return result
 
     return noting
-
-
-def _pages() -> Any:
-    """The one call up the layers: a result shows itself, and pages know every kind of result."""
-    return import_module("sqlmine.report.page")

@@ -8,10 +8,14 @@ from typing import NamedTuple, TypeVar
 import msgspec
 
 from sqlmine.engine.duckdb.engine import DuckDB
+from sqlmine.engine.store import Row
+from sqlmine.engine.templates import render
 from sqlmine.engine.values import Literal, Sql
 from sqlmine.errors import GuardError, InputError, SqlmineError
 
 T = TypeVar("T")
+
+_FACTS = "sqlmine_state"
 
 
 class StateFormat(NamedTuple):
@@ -30,13 +34,12 @@ class StateFile:
 
     def facts(self, shape: type[T]) -> T | None:
         """None for a new file."""
-        listing = f"SELECT table_name FROM duckdb_tables() WHERE database_name = '{self.name}'"
-        tables = {name for (name,) in self.local.fetch(listing)}
+        tables = {name for (name,) in self._fetch("results/state_tables", state=Literal(self.name.text))}
         if not tables:
             return None
         kind, version, facts = "", 0, ""
-        if "sqlmine_state" in tables:
-            ((kind, version, facts),) = self.local.fetch(f"SELECT * FROM {self.table('sqlmine_state')}")
+        if _FACTS in tables:
+            ((kind, version, facts),) = self._fetch("sources/all", relation=self.table(_FACTS))
         if kind != self._form.kind:
             raise self.not_a_state()
         if version > self._form.version:
@@ -48,13 +51,21 @@ class StateFile:
     @contextmanager
     def writing(self, facts: object) -> Iterator[None]:
         """One transaction for the block's changes and the facts."""
-        text = self.local.dialect.quote_literal(Literal(msgspec.json.encode(facts).decode()))
+        text = Literal(msgspec.json.encode(facts).decode())
         with self.local.transaction():
             yield
-            self.local.write(
-                f"CREATE OR REPLACE TABLE {self.table('sqlmine_state')} AS\n"
-                f"SELECT '{self._form.kind}' AS kind, {self._form.version} AS format_version, {text} AS facts"
+            self.put(
+                _FACTS, "results/state_facts", kind=Literal(self._form.kind), version=self._form.version, facts=text
             )
+
+    def put(self, name: str, template: str, /, **context: object) -> None:
+        """Keep a template's rows as a table of the file, in place of any earlier one."""
+        self.local.write(
+            f"CREATE OR REPLACE TABLE {self.table(name)} AS\n{render(template, self.local.dialect, context)}"
+        )
+
+    def _fetch(self, template: str, /, **context: object) -> list[Row]:
+        return self.local.fetch(render(template, self.local.dialect, context))
 
     def not_a_state(self) -> InputError:
         return InputError(f"{self.path} exists and is not the state of {self._form.owner}. Give --state another name.")

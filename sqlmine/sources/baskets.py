@@ -12,10 +12,11 @@ from sqlmine.errors import InputError
 from sqlmine.results.origin import Origin
 from sqlmine.sources.layouts.choice import Wanted, choose_layout
 from sqlmine.sources.layouts.layout import Layout
-from sqlmine.sources.rows import ColumnNames, Rows, counted
+from sqlmine.sources.rows import ColumnNames, Rows
 from sqlmine.sources.source import Source
 from sqlmine.sources.text.delimited import BasketLines
 from sqlmine.sources.text.rows import TextRows
+from sqlmine.wording import counted
 
 
 class Carried(NamedTuple):

@@ -9,8 +9,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from sqlmine.engine.duckdb.engine import DuckDB
-from sqlmine.engine.run import Run
+from sqlmine.engine.database import Database
+from sqlmine.engine.run import start_run
 from sqlmine.engine.values import Literal, Sql
 from sqlmine.errors import InputError
 from sqlmine.results.origin import Origin
@@ -62,11 +62,11 @@ def is_stream(source: str) -> bool:
         return False
 
 
-def spooled(source: str, local: DuckDB) -> Path:
+def spooled(source: str, workdir: Path) -> Path:
     """A copy of standard input or a pipe, which can be read more than once."""
     if source == STANDARD_INPUT and (sys.stdin is None or sys.stdin.isatty()):
         raise InputError("The source - is standard input, and nothing is piped in.\nTry: cat sales.csv | sqlmine … -")
-    copy = Path(tempfile.mkdtemp(dir=local.workdir), "standard input")
+    copy = Path(tempfile.mkdtemp(dir=workdir), "standard input")
     with copy.open("wb") as target:
         if source == STANDARD_INPUT:
             shutil.copyfileobj(sys.stdin.buffer, target)
@@ -77,9 +77,10 @@ def spooled(source: str, local: DuckDB) -> Path:
 
 
 @contextmanager
-def open_files(run: Run, where: Sql | None, origin: Origin, options: FileOptions, expected: Expected) -> Iterator[Rows]:
-    assert isinstance(run.engine, DuckDB)
-    with tempfile.TemporaryDirectory(dir=run.engine.workdir) as name:
+def open_files(
+    db: Database, where: Sql | None, origin: Origin, options: FileOptions, expected: Expected
+) -> Iterator[Rows]:
+    with start_run(db.local) as run, tempfile.TemporaryDirectory(dir=db.local.workdir) as name:
         folder = Path(name)
         titles = [origin.title] if len(origin.files) == 1 else map(str, origin.files)
         files = [plain_file(f, title, options.encoding, folder) for f, title in zip(origin.files, titles, strict=True)]
@@ -91,14 +92,14 @@ def open_files(run: Run, where: Sql | None, origin: Origin, options: FileOptions
         if file_format is Format.PARQUET:
             options.refuse_for(origin.title)
             relation = run.view("sources/parquet", paths=[Literal(glob.escape(str(file.path))) for file in files])
-            yield Rows(run, run.engine, relation, where, origin, holds_still=True, missing=options.marks)
+            yield Rows(db, run, run.engine, relation, where, origin, holds_still=True, missing=options.marks)
             return
         table: TextTable
         if file_format is Format.JSON:
             table = JsonRows(run, files, folder)
         else:
             table = open_delimited(run, files, options, expected, folder)
-        yield TextRows(run, table, where, origin, options)
+        yield TextRows(db, run, table, where, origin, options)
 
 
 def _shared_format(files: list[PlainFile]) -> Format:

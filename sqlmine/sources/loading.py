@@ -4,7 +4,7 @@ import logging
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from sqlmine.checks import whole_number
+from sqlmine.checks import check_positive
 from sqlmine.engine.database import Database
 from sqlmine.engine.store import Publication, Stored
 from sqlmine.engine.templates import render, subquery
@@ -15,10 +15,11 @@ from sqlmine.sources.baskets import is_basket_per_line
 from sqlmine.sources.files import data_files
 from sqlmine.sources.ledger import Ledger
 from sqlmine.sources.options import Expected, folded
-from sqlmine.sources.rows import FIRST_ROWS, Rows, count_rows, counted, flag_value
+from sqlmine.sources.rows import FIRST_ROWS, Rows, count_rows, flag_value
 from sqlmine.sources.source import Source
 from sqlmine.sources.text.rows import TextRows
 from sqlmine.sources.widening import fits_float, united, wider_kind
+from sqlmine.wording import counted
 
 log = logging.getLogger("sqlmine")
 
@@ -46,8 +47,7 @@ def load(
 
     If the files to add or write hold fewer than `min_rows` rows, raise GuardError and change nothing.
     """
-    if min_rows is not None and whole_number(min_rows, "--min-rows") < 0:
-        raise InputError(f"--min-rows takes a number of rows, 0 or more; not {min_rows}.")
+    check_positive(min_rows, "--min-rows", or_zero=True)
     if append and replace:
         raise InputError("--append keeps the table's rows and --replace drops them. Choose one.")
     if layout not in (None, "lines"):

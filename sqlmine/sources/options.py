@@ -4,6 +4,7 @@ import codecs
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from sqlmine.checks import check_choice, check_positive
 from sqlmine.errors import InputError
 
 _SEPARATORS = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";"}
@@ -37,10 +38,8 @@ class FileOptions:
             raise InputError(f"--separator takes one ASCII character, or tab or space; not {self.separator!r}.")
         if self.decimal not in (None, *_DECIMAL_MARKS):
             raise InputError(f"--decimal takes point or comma; not {self.decimal!r}.")
-        if self.dates not in (None, *DATE_ORDERS):
-            raise InputError(f"--dates takes {' or '.join(DATE_ORDERS)}; not {self.dates!r}.")
-        if self.skip is not None and self.skip < 0:
-            raise InputError(f"--skip takes a number of lines, 0 or more; not {self.skip}.")
+        check_choice(self.dates, DATE_ORDERS, "--dates")
+        check_positive(self.skip, "--skip", or_zero=True)
         if not all(self.names) or len({name.casefold() for name in self.names}) < len(self.names):
             raise InputError(f"--columns needs a different name for each column; not {','.join(self.names)}.")
 

@@ -9,8 +9,8 @@ from functools import cached_property
 from typing import NamedTuple
 
 from sqlmine.engine.control import Checked
+from sqlmine.engine.database import Database
 from sqlmine.engine.dialect import Dialect
-from sqlmine.engine.duckdb.engine import DuckDB
 from sqlmine.engine.engine import Engine
 from sqlmine.engine.run import Run
 from sqlmine.engine.store import Row, Store
@@ -18,6 +18,7 @@ from sqlmine.engine.templates import render, subquery
 from sqlmine.engine.values import Column, Literal, Name, Sql, Table
 from sqlmine.errors import InputError
 from sqlmine.results.origin import Origin
+from sqlmine.wording import counted
 
 log = logging.getLogger("sqlmine")
 
@@ -35,6 +36,7 @@ class Relation(NamedTuple):
 class Rows:
     def __init__(
         self,
+        db: Database,
         run: Run,
         store: Store,
         relation: Sql,
@@ -45,6 +47,7 @@ class Rows:
         missing: Sequence[str] = (),
         columns: list[Column] | None = None,
     ) -> None:
+        self._db = db
         self.run = run
         self.origin = origin
         self.where = where
@@ -164,19 +167,18 @@ class Rows:
         return []
 
     def _count_all(self) -> int | None:
-        """The rows before `--where`, if counting them is cheap."""
-        if not (self._holds_still and isinstance(self._store, DuckDB)):
+        """The rows before `--where`, if the embedded engine holds them, so that counting is cheap."""
+        if not (self._holds_still and self._store is self._db.local):
             return None
         return int(self.run.fetch_one("sources/count", relation=self._relation)[0])
 
     def _fetch(self, columns: Mapping[str, Column | Sql], verbatim: Sequence[str]) -> Sql:
         select, run = self.select(columns, verbatim), self.run
         if self._store is not run.engine:
-            assert isinstance(run.engine, DuckDB)  # only the embedded engine mines copies
             log.warning(
                 f"{_why_copied(self._store)}: copying the needed columns into a local DuckDB, and mining there."
             )
-            return self._store.download(select, run.engine, run.new_name("source"))
+            return self._store.download(select, self._db.local, run.new_name("source"))
         if self._holds_still and not any(isinstance(c, Sql) for c in (self.where, *columns.values())):
             return subquery(select)
         # A view or a condition may be slow, or answer differently each time.
@@ -204,10 +206,6 @@ def count_rows(run: Run, rows: Sql) -> int:
 def flag_value(name: str) -> str:
     """A column's name as it is typed on the command line."""
     return name if re.fullmatch(r"[\w.-]+", name) else f'"{name}"'
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def without_marks(dialect: Dialect, relation: Sql, columns: Sequence[Column], marks: Sequence[str]) -> Sql:

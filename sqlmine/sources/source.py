@@ -71,7 +71,7 @@ class Source:
         if not isinstance(self.source, str) or self.query:
             return []
         if self.is_stream:
-            self._spooled = self._spooled or spooled(self.source, self.db.local)
+            self._spooled = self._spooled or spooled(self.source, self.db.local.workdir)
             return [self._spooled]
         return find_files(self.source)
 
@@ -89,7 +89,8 @@ class Source:
         elif is_whole and (view := self._parquet_in_place(self.source, files)):
             opening = self._open_view(self.source, files, view)
         elif files:
-            opening = self._open_files("standard input" if self.is_stream else self.source, files, expected)
+            origin = self._origin("standard input" if self.is_stream else self.source, files)
+            opening = open_files(self.db, self.where, origin, self.file_options, expected or Expected())
         else:
             opening = self._open_stored(self.source)
         with opening as rows:
@@ -111,15 +112,6 @@ class Source:
         local = self.db.local
         with local.viewing(self.source) as view, start_run(local) as run:
             yield self._rows(run, local, view, self._origin("the data frame"), holds_still=False)
-
-    @contextmanager
-    def _open_files(self, title: str, files: list[Path], expected: Expected | None) -> Iterator[Rows]:
-        origin = self._origin(title, files=files)
-        with (
-            start_run(self.db.local) as run,
-            open_files(run, self.where, origin, self.file_options, expected or Expected()) as rows,
-        ):
-            yield rows
 
     def _parquet_in_place(self, title: str, files: list[Path]) -> Sql | None:
         """A cluster reads Parquet itself, also from storage that this machine cannot see."""
@@ -151,7 +143,9 @@ class Source:
 
     def _rows(self, run: Run, store: Store, relation: Sql, origin: Origin, *, holds_still: bool) -> Rows:
         self.file_options.refuse_for(origin.title)
-        return Rows(run, store, relation, self.where, origin, holds_still=holds_still, missing=self.file_options.marks)
+        return Rows(
+            self.db, run, store, relation, self.where, origin, holds_still=holds_still, missing=self.file_options.marks
+        )
 
     def _origin(self, title: str, files: list[Path] | None = None, sql: str = "") -> Origin:
         return Origin(title, tuple(files or ()), f"{sql}\n{self.where or ''}")

@@ -18,7 +18,6 @@ from sqlmine.results.result import noting_options
 from sqlmine.results.state import StateFile, open_state_file
 from sqlmine.sources.baskets import Baskets
 from sqlmine.sources.options import split_names
-from sqlmine.sources.rows import counted
 from sqlmine.streams.batches import Feed
 from sqlmine.streams.files import FileFeed, PipeFeed
 from sqlmine.streams.plan import Plan
@@ -26,6 +25,7 @@ from sqlmine.streams.result import StreamCounts
 from sqlmine.streams.state import FORMAT, Facts, Memory, recall
 from sqlmine.streams.tables import TableFeed
 from sqlmine.streams.tally import Report, Tally
+from sqlmine.wording import counted
 
 log = logging.getLogger("sqlmine")
 

@@ -221,7 +221,16 @@ class FileFeed(LocalFeed):
         for start in range(total - mark.rows_left if mark else 0, total, step):
             with start_run(local) as run:
                 part = run.view("streams/parquet_part", path=pattern, start=start, end=start + step)
-                rows = Rows(run, local, part, source.where, origin, holds_still=True, missing=source.file_options.marks)
+                rows = Rows(
+                    self._db,
+                    run,
+                    local,
+                    part,
+                    source.where,
+                    origin,
+                    holds_still=True,
+                    missing=source.file_options.marks,
+                )
                 self._take(rows, self._wanted, take, is_cut=total > step, is_start=not start)
             yield FileMark(size, digest, rows_left=max(0, total - start - step))
 

@@ -66,7 +66,7 @@ class Memory:
         self.facts.tables = list(self.tables)
         with file.writing(self.facts):
             for name, table in self.tables.items():
-                file.local.write(f"CREATE OR REPLACE TABLE {file.table(name)} AS SELECT * FROM {table}")
+                file.put(name, "sources/all", relation=table)
 
 
 def recall(run: Run, file: StateFile | None, settings: dict[str, str]) -> Memory:

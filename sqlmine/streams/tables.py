@@ -12,11 +12,12 @@ from sqlmine.results.origin import Origin
 from sqlmine.results.result import Result
 from sqlmine.sources.baskets import Baskets
 from sqlmine.sources.options import folded, split_names
-from sqlmine.sources.rows import Rows, counted
+from sqlmine.sources.rows import Rows
 from sqlmine.sources.source import Source
 from sqlmine.streams.batches import Feed, Take, place_literal, read_batch, single_item
 from sqlmine.streams.plan import Plan
 from sqlmine.streams.state import Facts, TableMark
+from sqlmine.wording import counted
 
 _ORDERED = (Kind.INTEGER, Kind.DECIMAL, Kind.DATE, Kind.TIMESTAMP, Kind.TEXT)
 

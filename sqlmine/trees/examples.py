@@ -18,10 +18,11 @@ from sqlmine.sources.features import (
     holds_of,
     read_features,
 )
-from sqlmine.sources.rows import ColumnNames, Rows, counted, flag_value
+from sqlmine.sources.rows import ColumnNames, Rows, flag_value
 from sqlmine.trees.cases import place_among
 from sqlmine.trees.least_squares import LARGEST, out_of_range
 from sqlmine.trees.target import Label, Target
+from sqlmine.wording import counted
 
 log = logging.getLogger("sqlmine")
 

@@ -26,7 +26,7 @@ from sqlmine.engine.values import Sql, Table
 from sqlmine.errors import InputError, LimitError
 from sqlmine.results.origin import Origin
 from sqlmine.sources.baskets import Lines
-from sqlmine.sources.rows import counted
+from sqlmine.wording import counted
 
 log = logging.getLogger("sqlmine")
 

@@ -6,6 +6,7 @@ from sqlmine.report.pages.charts import BLUE, ORANGE, colours, intervals
 from sqlmine.report.pages.mined import FINDINGS, Row, arrow, fetch_rows, percent
 from sqlmine.report.pages.parts import MOST_ROWS, Page, Section, in_words, listing
 from sqlmine.report.rules import named
+from sqlmine.wording import counted
 
 
 def changes_page(changes: Changes) -> Page:
@@ -61,5 +62,5 @@ def _change(row: Row) -> str:
         if row["measure"] == "confidence"
         else f"The share of baskets with {left} and {right}"
     )
-    counts = f"{row['count_before']:,} baskets, then {row['count_after']:,}"
+    counts = f"{counted(row['count_before'], 'basket')}, then {row['count_after']:,}"
     return f"{subject} {row['direction']} from {before} to {after} ({counts})."

@@ -4,6 +4,7 @@ from sqlmine.clustering.encoding import Layout
 from sqlmine.clustering.result import Clusters
 from sqlmine.report.pages.charts import BLUE, GREY, INK, ORANGE, SHAPES, bars, chart, data, heat_map, label, number
 from sqlmine.report.pages.parts import Chart, Page, Section, listing
+from sqlmine.wording import counted
 
 MOST_CLUSTERS = 30  # drawn one by one
 MOST_BRANCHES = 40
@@ -37,7 +38,8 @@ def clusters_page(clusters: Clusters) -> Page:
         {name: value for name, value in figures.items() if value is not None},
         [
             Section(
-                "The largest", sentences=[f"Cluster {p.cluster}, {p.size:,} rows: {p.description}" for p in largest[:8]]
+                "The largest",
+                sentences=[f"Cluster {p.cluster}, {counted(p.size, 'row')}: {p.description}" for p in largest[:8]],
             ),
             Section(
                 "Map",

@@ -5,6 +5,7 @@ from sqlmine.report.pages.charts import bars
 from sqlmine.report.pages.mined import FINDINGS, fetch_rows, funnel_section, network_section, percent
 from sqlmine.report.pages.network import item_network
 from sqlmine.report.pages.parts import Page, Section, in_words, listing, plain_page
+from sqlmine.wording import counted
 
 
 def itemsets_page(itemsets: Itemsets) -> Page:
@@ -13,13 +14,14 @@ def itemsets_page(itemsets: Itemsets) -> Page:
     together = fetch_rows(itemsets, "report/longer_itemsets", order=itemsets.order, count=100)
     rows = [{**row, "items": row.get("names", row["items"])} for row in together or itemsets.head(100)]
     sentences = [
-        f"{in_words(row['items'])}: {row['count']:,} baskets, or {percent(row['support'])}." for row in rows[:FINDINGS]
+        f"{in_words(row['items'])}: {counted(row['count'], 'basket')}, or {percent(row['support'])}."
+        for row in rows[:FINDINGS]
     ]
     counts = {" + ".join(map(str, row["items"])): row["count"] for row in reversed(rows[:15])}
     network = item_network((*map(str, row["items"]), row["count"]) for row in rows if row["size"] == 2)  # type: ignore[misc]
     return Page(
         "Frequent itemsets",
-        f"{len(itemsets):,} sets of items are each in at least {itemsets.min_count:,} baskets."
+        f"{len(itemsets):,} sets of items are each in at least {counted(itemsets.min_count, 'basket')}."
         if rows
         else "Nothing is frequent at this threshold.",
         {"baskets": itemsets.baskets, "itemsets": len(itemsets)},

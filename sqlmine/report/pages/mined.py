@@ -17,6 +17,7 @@ from sqlmine.report.pages.charts import (
 )
 from sqlmine.report.pages.parts import Chart, Section
 from sqlmine.results.result import Result
+from sqlmine.wording import counted
 
 Row = Mapping[str, Any]
 FINDINGS = 6
@@ -34,7 +35,7 @@ def network_section(title: str, note: str, network: Chart | None) -> Section | N
 
 def funnel_section(mined: Mined) -> Section | None:
     rows = [
-        {"level": f"{level.size} item{'s' * (level.size > 1)}", "kind": kind, "baskets": count}
+        {"level": counted(level.size, "item"), "kind": kind, "baskets": count}
         for level in mined.funnel
         for kind, count in (("candidates", level.candidates), ("frequent", level.frequent))
     ]

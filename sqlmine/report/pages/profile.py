@@ -10,6 +10,7 @@ from sqlmine.profile.profiling import Profile
 from sqlmine.report.pages.charts import BLUE, LABELS, ORANGE, SHORT_NUMBERS, chart, colours, data, label, number
 from sqlmine.report.pages.parts import MOST_ROWS, Page, Section, grid_of
 from sqlmine.report.terminal import cell
+from sqlmine.wording import counted
 
 MOST_CHARTS = 24
 MOST_VALUES = 10
@@ -54,7 +55,7 @@ def profile_page(profile: Profile) -> Page:
     left_out = "Columns that could name a person or a basket are not drawn, nor are more than 24 in all."
     return Page(
         "Data profile",
-        f"{len(profile):,} findings to look at before mining." if findings else "Nothing looks wrong.",
+        f"{counted(len(profile), 'finding')} to look at before mining." if findings else "Nothing looks wrong.",
         {"rows": profile.source_rows, "columns": len(profile.summaries), "findings": len(profile)},
         [
             Section(

@@ -4,6 +4,7 @@ from sqlmine.recommend.answers import Recommendations
 from sqlmine.recommend.evaluation import verdicts
 from sqlmine.report.pages.charts import bars
 from sqlmine.report.pages.parts import Page, Section, listing, plain_page
+from sqlmine.wording import counted
 
 MEASURES = {
     "rmse": ("Error of ratings", "RMSE. Lower is better.", ".3f"),
@@ -31,7 +32,7 @@ def recommendations_page(result: Recommendations) -> Page:
     rows = result.fetch("report/most_recommended")
     return Page(
         "Recommendations",
-        f"{len(result):,} recommendations. To see how good they are, run this with --evaluate.",
+        f"{counted(len(result), 'recommendation')}. To see how good they are, run this with --evaluate.",
         sections=[
             Section("Most often recommended", chart=bars({str(item): users for item, users in rows}, "users")),
             listing(result, "For each user"),

@@ -23,6 +23,7 @@ from sqlmine.report.pages.mined import (
 from sqlmine.report.pages.network import item_network
 from sqlmine.report.pages.parts import MOST_ROWS, Chart, Page, Section, in_words, listing, plain_page
 from sqlmine.report.rules import named
+from sqlmine.wording import counted
 
 POINTS = 1500  # of each kind: significant, and not
 
@@ -81,7 +82,7 @@ def _findings(leading: Sequence[Row]) -> list[str]:
             frozenset([within, *row["antecedent"], *row["consequent"]]),
             f"{within}{percent(row['confidence'])} of baskets with {in_words(row['antecedent'])} "
             f"also hold {in_words(row['consequent'])}. "
-            f"That is {row['count']:,} baskets, {row['adjusted_lift']:.3g} times what {peers} would give.",
+            f"That is {counted(row['count'], 'basket')}, {row['adjusted_lift']:.3g} times what {peers} would give.",
         )
     return list(sentences.values())[:FINDINGS]
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from sqlmine.checks import check_choice, check_positive
 from sqlmine.engine.values import Column, Kind
 from sqlmine.errors import InputError
 from sqlmine.sources.layouts.attributes import BINS, MOST_BINS, Attributes
@@ -38,8 +39,7 @@ class Wanted:
     max_basket_size: int | None = None
 
     def __post_init__(self) -> None:
-        if self.layout not in (None, *LAYOUTS):
-            raise InputError(f'There is no layout "{self.layout}". Choose from {", ".join(LAYOUTS)}.')
+        check_choice(self.layout, LAYOUTS, "--layout")
         fitting = {
             "long": ("basket", "item", "split", "text"),
             "lines": (),
@@ -56,8 +56,7 @@ class Wanted:
             raise InputError("--text makes items of a column's words, so it takes neither --item nor --split.")
         if self.ignore and (self.item or self.split or self.text):
             raise InputError("--ignore leaves columns out of --layout onehot or columns. Here no other is read.")
-        if self.max_basket_size is not None and self.max_basket_size < 1:
-            raise InputError(f"--max-basket-size takes a number of items, 1 or more; not {self.max_basket_size}.")
+        check_positive(self.max_basket_size, "--max-basket-size")
         if self.split == "":
             raise InputError("--split needs the text that stands between items, such as ';'.")
 

@@ -15,11 +15,11 @@ from sqlmine.engine.run import Run
 from sqlmine.engine.values import Literal, Name, Sql
 from sqlmine.errors import InputError, LimitError, SqlmineError
 from sqlmine.sources.options import Expected, FileOptions, folded
-from sqlmine.sources.rows import counted
 from sqlmine.sources.text.decoding import PlainFile, new_path
 from sqlmine.sources.text.head import Head, find_header, is_basket_per_line, leading_comments, read_head, total_row
 from sqlmine.sources.text.records import Record, lines_of, records, shown
 from sqlmine.sources.text.table import TextTable
+from sqlmine.wording import counted
 
 log = logging.getLogger("sqlmine")
 

@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from sqlmine.sources.rows import counted
 from sqlmine.sources.text.decoding import PlainFile
+from sqlmine.wording import counted
 
 BLANK = " \t\r\n\0\x1a\u00a0\u2007\u202f\u3000\ufeff\u200b"  # what is not part of a value, at either end of it
 LONGEST_LINE = 2_000_000  # bytes: the engine's own limit

@@ -9,16 +9,17 @@ import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import NamedTuple, TypeVar
 
-from sqlmine.engine.duckdb.engine import DuckDB
+from sqlmine.engine.database import Database
 from sqlmine.engine.run import Run
 from sqlmine.engine.values import Column, Kind, Literal, Name, Sql, Table
 from sqlmine.errors import InputError, SqlmineError
 from sqlmine.results.origin import Origin
 from sqlmine.sources.options import FileOptions
-from sqlmine.sources.rows import Rows, count_rows, counted, select_columns
+from sqlmine.sources.rows import Rows, count_rows, select_columns
 from sqlmine.sources.text.records import BLANK
 from sqlmine.sources.text.shapes import MISSING_MARKS, Form, Seen, Shapes, Typing, type_columns
 from sqlmine.sources.text.table import TextTable
+from sqlmine.wording import counted
 
 log = logging.getLogger("sqlmine")
 T = TypeVar("T")
@@ -38,7 +39,9 @@ class Cast(NamedTuple):
 
 
 class TextRows(Rows):
-    def __init__(self, run: Run, table: TextTable, where: Sql | None, origin: Origin, options: FileOptions) -> None:
+    def __init__(
+        self, db: Database, run: Run, table: TextTable, where: Sql | None, origin: Origin, options: FileOptions
+    ) -> None:
         self.table = table
         self.typings: dict[str, Typing] = {}
         self._options = options
@@ -50,7 +53,7 @@ class TextRows(Rows):
             raise InputError(f"{origin.title} is empty: it has not even a header. Check the export that made it.")
         columns = [Column(name, Kind.TEXT, "VARCHAR") for name in table.names]
         self.typings.update(dict.fromkeys(table.numbered, Typing(Kind.INTEGER)))
-        super().__init__(run, run.engine, Sql(""), where, origin, holds_still=False, columns=columns)
+        super().__init__(db, run, run.engine, Sql(""), where, origin, holds_still=False, columns=columns)
         self._as_text = {column.name for column in self.columns_named(options.as_text or (), "--as-text")}
 
     def select(self, columns: Mapping[str, Column | Sql], verbatim: Sequence[str] = ()) -> str:
@@ -74,8 +77,7 @@ class TextRows(Rows):
                     raise
 
     def pour(self, columns: Mapping[str, Column | Sql], verbatim: Sequence[str], sink: Callable[[str], T]) -> T:
-        assert isinstance(self.run.engine, DuckDB)
-        with self.run.engine.using({"preserve_insertion_order": "true"}):
+        with self._db.local.using({"preserve_insertion_order": "true"}):
             while True:
                 try:
                     return sink(self._select(columns, self._settle(columns, verbatim)))
