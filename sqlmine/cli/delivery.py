@@ -13,11 +13,10 @@ from sqlmine.cli.source_options import basket_reading
 from sqlmine.engine.database import Database, connect
 from sqlmine.engine.values import Name
 from sqlmine.errors import InputError
-from sqlmine.report.text import printable
 from sqlmine.results.files import STANDARD_OUTPUT, check_path, replacing
 from sqlmine.results.result import Result, check_table
 from sqlmine.sources.baskets import Baskets
-from sqlmine.wording import counted
+from sqlmine.wording import counted, printable
 
 log = logging.getLogger("sqlmine")
 R = TypeVar("R", bound=Result)

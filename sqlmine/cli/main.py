@@ -12,6 +12,7 @@ import click
 
 from sqlmine.cli import commands
 from sqlmine.errors import SqlmineError, explained, without_secrets
+from sqlmine.wording import printable
 
 ECHO_SECONDS = 2
 COMMANDS = sorted(module.name for module in pkgutil.iter_modules(commands.__path__))
@@ -75,7 +76,5 @@ def _stop_on_signals() -> None:
 
 
 def _fail(message: str, status: int) -> NoReturn:
-    from sqlmine.report.text import printable
-
     print(printable(without_secrets(message)), file=sys.stderr)
     sys.exit(status)

@@ -11,7 +11,7 @@ from datetime import UTC, datetime
 import click
 
 from sqlmine.errors import SqlmineError, explained, without_secrets
-from sqlmine.report.text import printable
+from sqlmine.wording import printable
 
 LONG_RUN_SECONDS = 1.0
 

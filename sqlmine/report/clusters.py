@@ -7,8 +7,7 @@ from sqlmine.clustering.profiles import label
 from sqlmine.clustering.result import Clusters
 from sqlmine.clustering.tables import feature_centres
 from sqlmine.report.terminal import print_result, print_rows
-from sqlmine.report.text import printable
-from sqlmine.wording import counted
+from sqlmine.wording import counted, printable
 
 SHOWN_CLUSTERS = 30
 SHOWN_FEATURES = 8

@@ -5,14 +5,13 @@ from dataclasses import asdict
 from typing import Any
 
 from sqlmine.report.terminal import print_rows
-from sqlmine.report.text import printable
 from sqlmine.trees.evaluation import Evaluation, Measures
 from sqlmine.trees.fitted import Fitted
 from sqlmine.trees.regression_model import TERM_COLUMNS, RegressionModel
 from sqlmine.trees.target import text_of
 from sqlmine.trees.tree_model import TreeModel
 from sqlmine.trees.tree_text import as_text
-from sqlmine.wording import counted
+from sqlmine.wording import counted, printable
 
 SHOWN_LINES = 40
 SHOWN_CLASSES = 12

@@ -4,8 +4,7 @@ from sqlmine.profile.baskets import BasketSummary
 from sqlmine.profile.findings import ColumnSummary
 from sqlmine.profile.profiling import Profile
 from sqlmine.report.terminal import print_rows
-from sqlmine.report.text import printable
-from sqlmine.wording import counted
+from sqlmine.wording import counted, printable
 
 SHOWN_COLUMNS = 60
 SHOWN_FINDINGS = 60

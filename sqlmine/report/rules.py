@@ -8,8 +8,7 @@ from sqlmine.association.rules import Rules
 from sqlmine.association.significance import SIGNIFICANT
 from sqlmine.association.why import Explanation
 from sqlmine.report.terminal import KEEP_THEM, SHOWN_ROWS, cell, print_result, print_rows
-from sqlmine.report.text import printable
-from sqlmine.wording import counted
+from sqlmine.wording import counted, printable
 
 HIDDEN = ("rule_id", "support", "leverage", "conviction", "excess", "baseline", "antecedent_names", "consequent_names")
 

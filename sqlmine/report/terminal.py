@@ -9,8 +9,8 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from sqlmine.report.text import printable
 from sqlmine.results.result import Result
+from sqlmine.wording import printable
 
 SHOWN_ROWS = 20
 KEEP_THEM = "Keep them all with --out FILE or --into TABLE."

@@ -12,6 +12,7 @@ from sqlmine.engine.templates import render
 from sqlmine.engine.values import Literal, Name, Sql
 from sqlmine.engine.workdir import make_workdir
 from sqlmine.errors import InputError
+from sqlmine.wording import printable
 
 STANDARD_OUTPUT = "-"
 PAGE = ".html"
@@ -20,7 +21,6 @@ _FORMATS = {".csv": "FORMAT csv, HEADER", ".parquet": "FORMAT parquet", ".json":
 # so that the reader can always take exactly one away.
 _FORMULA = r"^'*(\s*[=+\-@]|[\t\r])"
 _NUMBER = r"^[+-]?\d*[.,]?\d+$"
-_CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f]")
 
 
 def check_path(path: Path) -> None:
@@ -54,7 +54,7 @@ def _print(path: Path) -> None:
     if sys.stdout.isatty():
         with path.open(encoding="utf-8", newline="") as lines:
             for line in lines:
-                sys.stdout.write(_CONTROL.sub(lambda found: found[0].encode("unicode_escape").decode(), line))
+                sys.stdout.write(printable(line))
     else:
         with path.open("rb") as rows:
             shutil.copyfileobj(rows, sys.stdout.buffer)

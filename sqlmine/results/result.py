@@ -139,10 +139,14 @@ class Result:
 
     def _protect_from_empty_source(self, earlier: str) -> None:
         if not self.source_rows:
-            raise GuardError(
-                f"{self.origin.title} gave no rows, and an empty source never replaces an earlier result. "
-                f"{earlier} is unchanged. Check the source and --where."
-            )
+            raise empty_source(self.origin, earlier)
+
+
+def empty_source(origin: Origin, earlier: str) -> GuardError:
+    return GuardError(
+        f"{origin.title} gave no rows, and an empty source never replaces an earlier result. "
+        f"{earlier} is unchanged. Check the source and --where."
+    )
 
 
 def check_table(db: Database, name: Name, replace: bool) -> Stored | None:

@@ -62,10 +62,14 @@ def is_stream(source: str) -> bool:
         return False
 
 
-def spooled(source: str, workdir: Path) -> Path:
-    """A copy of standard input or a pipe, which can be read more than once."""
+def check_piped(source: str) -> None:
     if source == STANDARD_INPUT and (sys.stdin is None or sys.stdin.isatty()):
         raise InputError("The source - is standard input, and nothing is piped in.\nTry: cat sales.csv | sqlmine … -")
+
+
+def spooled(source: str, workdir: Path) -> Path:
+    """A copy of standard input or a pipe, which can be read more than once."""
+    check_piped(source)
     copy = Path(tempfile.mkdtemp(dir=workdir), "standard input")
     with copy.open("wb") as target:
         if source == STANDARD_INPUT:

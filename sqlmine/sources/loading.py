@@ -10,7 +10,7 @@ from sqlmine.engine.store import Publication, Stored
 from sqlmine.engine.templates import render, subquery
 from sqlmine.engine.values import Column, Kind, Name, Sql, Table
 from sqlmine.errors import GuardError, InputError
-from sqlmine.results.result import check_table
+from sqlmine.results.result import check_table, empty_source
 from sqlmine.sources.baskets import is_basket_per_line
 from sqlmine.sources.files import data_files
 from sqlmine.sources.ledger import Ledger
@@ -95,10 +95,7 @@ def _create(db: Database, rows: Rows, name: Name, existing: Stored | None, ledge
     table = rows.run.store("sources/all", "loaded", relation=rows.read(columns).sql)
     _check_rows(rows, table.rows, min_rows, name)
     if existing and not table.rows:
-        raise GuardError(
-            f"{rows.origin.title} gave no rows, and an empty source never replaces an earlier result. "
-            f"The table {name} is unchanged. Check the source and --where."
-        )
+        raise empty_source(rows.origin, f"The table {name}")
     _publish(db, Publication(rows.run.engine, table, name, existing is not None), ledger, has_rows=table.rows > 0)
     return table.rows
 

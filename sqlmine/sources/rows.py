@@ -77,12 +77,15 @@ class Rows:
             found = by_name.get(fold(name), [])
             if len(found) == 1:
                 return found[0]
-        names = [column.name for column in self.columns]
-        listed = ", ".join(names[:30]) + (", …" if len(names) > 30 else "")
         suggestion = flag_value(self.nearest(name, flag))
         raise InputError(
-            f'{self.origin.title} has no column "{name}". Its columns are {listed}.\nTry: {flag} {suggestion}'
+            f'{self.origin.title} has no column "{name}". Its columns are {self.listed}.\nTry: {flag} {suggestion}'
         )
+
+    @property
+    def listed(self) -> str:
+        """The columns' names, for a message."""
+        return ", ".join(column.name for column in self.columns[:30]) + (", …" if len(self.columns) > 30 else "")
 
     def nearest(self, name: str, flag: str, but: str | None = None) -> str:
         """The column that is likeliest to be meant."""

@@ -18,7 +18,7 @@ from sqlmine.engine.values import Literal, Sql
 from sqlmine.errors import InputError
 from sqlmine.results.origin import Origin
 from sqlmine.sources.baskets import Baskets
-from sqlmine.sources.files import STANDARD_INPUT, data_files, find_files
+from sqlmine.sources.files import STANDARD_INPUT, check_piped, data_files, find_files
 from sqlmine.sources.layouts.choice import Wanted
 from sqlmine.sources.rows import Rows
 from sqlmine.sources.source import Source
@@ -102,8 +102,7 @@ class PipeFeed(LocalFeed):
         super().__init__(baskets, plan, facts)
         self._name, self._patience = str(baskets.source.source), patience
         self.origin = Origin("standard input")
-        if self._name == STANDARD_INPUT and (sys.stdin is None or sys.stdin.isatty()):
-            raise InputError("The source - is standard input, and nothing is piped in.\nTry: … | sqlmine stream -")
+        check_piped(self._name)
 
     def pour(self, take: Take, settle: Callable[[], None]) -> None:
         with ExitStack() as stack:

@@ -141,9 +141,7 @@ def holds_lists(rows: Rows, column: Column) -> bool:
 
 def _unclear(rows: Rows, odd: Sequence[Column] = ()) -> InputError:
     """`odd` are the few columns that keep it from being one-hot."""
-    names = [column.name for column in rows.columns]
     absent = "item" if _named(rows, "basket") else "basket"
-    listed = ", ".join(names[:30]) + (", …" if len(names) > 30 else "")
     basket = rows.nearest("basket", "--basket")
     item = flag_value(rows.nearest("item", "--item", but=basket))
     long = f"--basket {flag_value(basket)} --item {item}"
@@ -159,7 +157,7 @@ def _unclear(rows: Rows, odd: Sequence[Column] = ()) -> InputError:
             lines = {"--layout lines": "a basket per line, with no header (--skip N passes over a title)"}
             readings = lines | readings if rows.table.is_ragged else readings | lines
     else:
-        problem += f"Its columns are {listed}."
+        problem += f"Its columns are {rows.listed}."
     readings["--layout onehot"] = "a column per item, holding 0 and 1, yes and no, or counts"
     if odd:
         readings[f"--layout onehot --ignore {flag_value(','.join(c.name for c in odd))}"] = "the flags alone"
