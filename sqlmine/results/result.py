@@ -6,15 +6,16 @@ import os
 import time
 import weakref
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
-from importlib import import_module
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ParamSpec, TypeVar
 
 from sqlmine.engine.database import Database
+from sqlmine.engine.duckdb.engine import _SORTING
 from sqlmine.engine.extras import require
 from sqlmine.engine.run import Run, start_run
-from sqlmine.engine.store import Publication, Stored, order_by
+from sqlmine.engine.store import Publication, Row, Stored
+from sqlmine.engine.templates import render
 from sqlmine.engine.values import Name, Sql, Table
 from sqlmine.errors import GuardError, InputError
 from sqlmine.results import files
@@ -60,12 +61,19 @@ class Result:
     def head(self, rows: int = 20) -> list[dict[str, Any]]:
         """The first rows, as dictionaries."""
         columns = self.columns
-        found = self.engine.fetch(f"SELECT * FROM {self.table}{order_by(self.order)}\nLIMIT {int(rows)}")
+        found = self.fetch("results/ordered", order=self.order, count=int(rows))
         return [dict(zip(columns, row, strict=True)) for row in found]
+
+    def fetch(self, template: str, **context: object) -> list[Row]:
+        """The few rows that a template makes of the result's, which it knows as `rows`."""
+        select = render(template, self.engine.dialect, {"rows": self.table, **context})
+        with self.db.local.using(_SORTING) if self.engine is self.db.local else nullcontext():
+            return self.engine.fetch(select)
 
     def to_arrow(self) -> "pyarrow.Table":
         with self.in_duckdb() as table:
-            return self.db.local.fetch_arrow(f"SELECT * FROM {table}{order_by(self.order)}")
+            context = {"rows": table, "order": self.order, "count": None}
+            return self.db.local.fetch_arrow(render("results/ordered", self.db.local.dialect, context))
 
     def to_pandas(self) -> "pandas.DataFrame":
         require("pandas", extra="pandas")
@@ -78,20 +86,26 @@ class Result:
         self.check_file(path)
         if path.suffix.lower() == files.PAGE:
             with files.replacing(path) as aside:
-                aside.write_text(_pages().as_html([self]), encoding="utf-8")
+                aside.write_text(self._as_html(), encoding="utf-8")
             return
         with self.in_duckdb() as table:
             files.write_file(self.db.local, table, self.order, path)
 
     def plot(self, name: str | None = None) -> "altair.TopLevelMixin":
         """The first chart of the result's page, or the one with `name` in its title, as an Altair chart."""
-        chart: altair.TopLevelMixin = _pages().plot(self, name)
-        return chart
+        from sqlmine.report.page import plot
+
+        return plot(self, name)
+
+    def _as_html(self) -> str:
+        from sqlmine.report.page import as_html  # late, as pages know every kind of result
+
+        return as_html([self])
 
     def _repr_html_(self) -> str | None:
         if self.db.is_closed:
             return None
-        page = html.escape(_pages().as_html([self]))
+        page = html.escape(self._as_html())
         return f'<iframe srcdoc="{page}" sandbox="allow-scripts" style="width:100%;height:720px;border:0"></iframe>'
 
     def save(self, table: str, replace: bool = False) -> None:
@@ -114,20 +128,25 @@ class Result:
 
     @contextmanager
     def in_duckdb(self) -> Iterator[Table]:
-        """The rows as a table of the embedded engine."""
+        """The rows as a table of the embedded engine, which sorts as usual even on a borrowed connection."""
         self.db.check_open()
         if self.engine is self.db.local:
-            yield self.table
+            with self.db.local.using(_SORTING):
+                yield self.table
         else:
             with start_run(self.db.local) as run:
                 yield self.engine.download(f"SELECT * FROM {self.table}", self.db.local, run.new_name("copy"))
 
     def _protect_from_empty_source(self, earlier: str) -> None:
         if not self.source_rows:
-            raise GuardError(
-                f"{self.origin.title} gave no rows, and an empty source never replaces an earlier result. "
-                f"{earlier} is unchanged. Check the source and --where."
-            )
+            raise empty_source(self.origin, earlier)
+
+
+def empty_source(origin: Origin, earlier: str) -> GuardError:
+    return GuardError(
+        f"{origin.title} gave no rows, and an empty source never replaces an earlier result. "
+        f"{earlier} is unchanged. Check the source and --where."
+    )
 
 
 def check_table(db: Database, name: Name, replace: bool) -> Stored | None:
@@ -154,8 +173,3 @@ def noting_options(command: Callable[P, R]) -> Callable[P, R]:
         return result
 
     return noting
-
-
-def _pages() -> Any:
-    """The one call up the layers: a result shows itself, and pages know every kind of result."""
-    return import_module("sqlmine.report.page")

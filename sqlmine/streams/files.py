@@ -18,10 +18,11 @@ from sqlmine.engine.values import Literal, Sql
 from sqlmine.errors import InputError
 from sqlmine.results.origin import Origin
 from sqlmine.sources.baskets import Baskets
-from sqlmine.sources.files import STANDARD_INPUT, data_files, find_files
+from sqlmine.sources.files import STANDARD_INPUT, check_piped, data_files, find_files
 from sqlmine.sources.layouts.choice import Wanted
 from sqlmine.sources.rows import Rows
 from sqlmine.sources.source import Source
+from sqlmine.sources.text.decoding import OPENING_FENCE
 from sqlmine.streams.batches import Feed, Take, read_batch, single_item
 from sqlmine.streams.plan import Plan
 from sqlmine.streams.state import Facts, FileMark, Framing
@@ -78,7 +79,7 @@ class LocalFeed(Feed):
             yield rows
 
     def _take_part(self, title: str, text: bytes, take: Take, framing: Framing | None, is_cut: bool) -> Framing | None:
-        if not text.strip():
+        if not OPENING_FENCE.sub(b"", text).strip():
             return framing
         header = header_of(framing) if framing else b""
         if text.endswith(b"\r\n"):
@@ -101,8 +102,7 @@ class PipeFeed(LocalFeed):
         super().__init__(baskets, plan, facts)
         self._name, self._patience = str(baskets.source.source), patience
         self.origin = Origin("standard input")
-        if self._name == STANDARD_INPUT and (sys.stdin is None or sys.stdin.isatty()):
-            raise InputError("The source - is standard input, and nothing is piped in.\nTry: … | sqlmine stream -")
+        check_piped(self._name)
 
     def pour(self, take: Take, settle: Callable[[], None]) -> None:
         with ExitStack() as stack:
@@ -220,7 +220,16 @@ class FileFeed(LocalFeed):
         for start in range(total - mark.rows_left if mark else 0, total, step):
             with start_run(local) as run:
                 part = run.view("streams/parquet_part", path=pattern, start=start, end=start + step)
-                rows = Rows(run, local, part, source.where, origin, holds_still=True, missing=source.file_options.marks)
+                rows = Rows(
+                    self._db,
+                    run,
+                    local,
+                    part,
+                    source.where,
+                    origin,
+                    holds_still=True,
+                    missing=source.file_options.marks,
+                )
                 self._take(rows, self._wanted, take, is_cut=total > step, is_start=not start)
             yield FileMark(size, digest, rows_left=max(0, total - start - step))
 

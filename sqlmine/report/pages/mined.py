@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from typing import Any
 
 from sqlmine.association.mined import Mined
-from sqlmine.engine.templates import render
 from sqlmine.report.pages.charts import (
     BLUE,
     GREY,
@@ -18,6 +17,7 @@ from sqlmine.report.pages.charts import (
 )
 from sqlmine.report.pages.parts import Chart, Section
 from sqlmine.results.result import Result
+from sqlmine.wording import counted
 
 Row = Mapping[str, Any]
 FINDINGS = 6
@@ -26,8 +26,7 @@ FINDINGS = 6
 def fetch_rows(result: Result, template: str, **context: object) -> list[dict[str, Any]]:
     """Some of the result's rows, as a template picks them."""
     columns = result.columns
-    rows = result.engine.fetch(render(template, result.engine.dialect, {"rows": result.table, **context}))
-    return [dict(zip(columns, row, strict=True)) for row in rows]
+    return [dict(zip(columns, row, strict=True)) for row in result.fetch(template, **context)]
 
 
 def network_section(title: str, note: str, network: Chart | None) -> Section | None:
@@ -36,7 +35,7 @@ def network_section(title: str, note: str, network: Chart | None) -> Section | N
 
 def funnel_section(mined: Mined) -> Section | None:
     rows = [
-        {"level": f"{level.size} item{'s' * (level.size > 1)}", "kind": kind, "baskets": count}
+        {"level": counted(level.size, "item"), "kind": kind, "baskets": count}
         for level in mined.funnel
         for kind, count in (("candidates", level.candidates), ("frequent", level.frequent))
     ]

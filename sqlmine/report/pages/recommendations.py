@@ -1,10 +1,10 @@
 """Pages for recommendations, and for how well they do."""
 
-from sqlmine.engine.templates import render
 from sqlmine.recommend.answers import Recommendations
 from sqlmine.recommend.evaluation import verdicts
 from sqlmine.report.pages.charts import bars
 from sqlmine.report.pages.parts import Page, Section, listing, plain_page
+from sqlmine.wording import counted
 
 MEASURES = {
     "rmse": ("Error of ratings", "RMSE. Lower is better.", ".3f"),
@@ -29,10 +29,10 @@ def recommendations_page(result: Recommendations) -> Page:
         )
     if "rank" not in result.columns or not len(result):
         return plain_page(result)
-    rows = result.engine.fetch(render("report/most_recommended", result.engine.dialect, {"rows": result.table}))
+    rows = result.fetch("report/most_recommended")
     return Page(
         "Recommendations",
-        f"{len(result):,} recommendations. To see how good they are, run this with --evaluate.",
+        f"{counted(len(result), 'recommendation')}. To see how good they are, run this with --evaluate.",
         sections=[
             Section("Most often recommended", chart=bars({str(item): users for item, users in rows}, "users")),
             listing(result, "For each user"),

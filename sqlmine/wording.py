@@ -1,8 +1,12 @@
-"""Users' text, made safe for a terminal."""
+"""How messages and reports write counts and users' text."""
 
 import re
 
 _CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def printable(text: str) -> str:
