@@ -71,7 +71,7 @@ def start_counter(
     if search.levels == "join":
         return join_counter(run, numbered_lines(encoded, min_count, frequent=True), encoded.lines.key)
     if search.pairs == "bitmaps" and pairs.bitmaps:
-        return item_counter(run, pairs.bitmaps)
+        return item_counter(encoded, pairs.bitmaps)
     return counter_for(encoded, level, candidates, tails=pairs.tails, built=pairs.bitmaps)
 
 

@@ -16,6 +16,7 @@ from sqlmine.engine.values import Sql, Table
 NEGLIGIBLE_WORDS = 1e8  # building this much takes a fraction of a second, so prefer the shorter bitmaps
 # Each stratum's places start at a multiple of this many blocks, so that a block's number tells its stratum.
 BLOCKS_PER_STRATUM = 2**24
+STORED_SHARE = 1 / 8  # of the rows that fit in memory at once, for the bitmaps of one level
 
 
 def counter_for(
@@ -30,14 +31,14 @@ def counter_for(
     """The cheaper counter, given the `candidates` of three items and what counting the pairs left behind."""
     run, width = encoded.lines.run, encoded.width
     if pairs.has_counts and _prefers_item_bitmaps(encoded, pairs, candidates):
-        return item_counter(run, built or item_bitmaps(encoded, stratified), stratified)
+        return item_counter(encoded, built or item_bitmaps(encoded, stratified), stratified)
     needed = run.store("association/bitmap/needed_pairs", level=pairs.table, candidates=candidates)
     context = {"pairs": needed, "width": width, "stratum_span": _stratum_span(run, stratified)}
     parts = [
         run.view("association/bitmap/pair_words", tails=part, **context)
         for part in _tails_in_parts(encoded, tails, needed, stratified)
     ]
-    return _counter(run, _packed(run, parts), width, stratified * BLOCKS_PER_STRATUM * len(parts))
+    return _counter(run, _packed(run, parts), needed.rows, width, stratified * BLOCKS_PER_STRATUM * len(parts))
 
 
 def item_bitmaps(encoded: Encoded, stratified: bool = False) -> Table:
@@ -46,9 +47,10 @@ def item_bitmaps(encoded: Encoded, stratified: bool = False) -> Table:
     return _packed(run, [run.view("association/bitmap/item_words", baskets=encoded.baskets, stratum_span=span)])
 
 
-def item_counter(run: Run, bitmaps: Table, stratified: bool = False) -> Counter:
+def item_counter(encoded: Encoded, bitmaps: Table, stratified: bool = False) -> Counter:
+    run = encoded.lines.run
     holders = run.view("association/bitmap/item_holders", base=run.spread(bitmaps), words=_words(run))
-    return _counter(run, bitmaps, 0, stratified * BLOCKS_PER_STRATUM, holders)
+    return _counter(run, bitmaps, encoded.common_items, 0, stratified * BLOCKS_PER_STRATUM, holders)
 
 
 def item_bitmap_cost(encoded: Encoded, candidates: float) -> float:
@@ -67,10 +69,13 @@ def _prefers_item_bitmaps(encoded: Encoded, pairs: Level, candidates: Table) -> 
     return pair_cost > max(NEGLIGIBLE_WORDS, item_bitmap_cost(encoded, all_candidates))
 
 
-def _counter(run: Run, base: Table, width: int, stratum_blocks: int, holders: Sql | None = None) -> Counter:
+def _counter(
+    run: Run, base: Table, bitmaps: int, width: int, stratum_blocks: int, holders: Sql | None = None
+) -> Counter:
     """An itemset's last bitmap is numbered `item_1 * width + item`."""
     context: dict[str, object] = {"base": base, "words": _words(run), "width": width, "stratum_blocks": stratum_blocks}
-    return Counter(run, "association/bitmap", context, Hint.JOINS_AS_WRITTEN, holders)
+    most_itemsets = (run.engine.batch_rows or math.inf) * STORED_SHARE * bitmaps / max(1, base.rows)
+    return Counter(run, "association/bitmap", context, Hint.JOINS_AS_WRITTEN, holders, max(bitmaps, most_itemsets))
 
 
 def _stratum_span(run: Run, stratified: bool) -> int:

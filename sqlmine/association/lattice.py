@@ -99,4 +99,6 @@ class Lattice:
                 self.steps.view("association/used", f"{label}_{size}", level=level, wanted=conditions)
                 for size, level in enumerate(levels, start=1)
             ]
-        return self.steps.view("association/labelled", label, levels=levels, labels=labels, with_digests=with_digests)
+        looks_up = self.steps.dialect.has_fast_list_lookups and isinstance(self.steps, Run)  # joins read better
+        template = "association/labelled_by_lookups" if looks_up else "association/labelled"
+        return self.steps.view(template, label, levels=levels, labels=labels, with_digests=with_digests)

@@ -12,6 +12,7 @@ from sqlmine.engine.run import Steps
 from sqlmine.engine.values import Column, Sql, Table
 
 ARRAY_CELLS = 2**23 - 2  # such a counter array takes 75 MB a thread
+ARRAY_WIDTH = 2**11 - 2  # of the largest square one, whose sides are powers of two
 FEW_PAIRS = 1_000_000
 FEWEST_SLOTS, MOST_SLOTS = 32, 256  # buckets for each item's partners; fn.slot_mask holds 256
 
@@ -45,8 +46,9 @@ class PairCounter:
         return Pairs(self._store("selfjoin", lines=self.numbered_lines(prefiltered), key=self.key))
 
     def _counters(self) -> Pairs:
-        cells = self.width**2 if isinstance(self.width, int) and self.width**2 < 2**31 else None
-        return Pairs(self._store("counters", self._array_of(cells), tails=self._tails(), width=self.width, cells=cells))
+        hint = self._array_of(self.width**2 if isinstance(self.width, int) else None)
+        is_array = hint is Hint.COUNTER_ARRAY
+        return Pairs(self._store("counters", hint, tails=self._tails(), width=self.width, is_array=is_array))
 
     def _buckets(self) -> Pairs:
         slots, cells = MOST_SLOTS, None
@@ -82,7 +84,7 @@ def slots_for(width: int, visits: int) -> int:
 
 def pairs_by_bitmaps(encoded: Encoded, min_count: int) -> Pairs:
     run, bitmaps = encoded.lines.run, item_bitmaps(encoded)
-    counter = item_counter(run, bitmaps)
+    counter = item_counter(encoded, bitmaps)
     every = run.store("association/pairs/every", items=encoded.items, width=encoded.width)
     counts = run.view("association/bitmap/counts", holders=counter.holders, candidates=every, **counter.context)
     pairs = run.store("association/pairs/frequent", "pairs", counter.hint, counts=counts, min_count=min_count)
@@ -98,6 +100,6 @@ def cheapest_method(encoded: Encoded, min_count: int) -> str:
 
 def method_for(dialect: Dialect, width: int, visits: int, min_count: int) -> str:
     """Counters while they fit an array or few are touched; else buckets, if most of those stay light."""
-    if visits < FEW_PAIRS or width**2 < ARRAY_CELLS or not dialect.has_counter_arrays:
+    if visits < FEW_PAIRS or width <= ARRAY_WIDTH or not dialect.has_counter_arrays:
         return "counters"
     return "buckets" if visits / (width * slots_for(width, visits)) < min_count else "counters"

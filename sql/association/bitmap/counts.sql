@@ -5,11 +5,11 @@ SELECT
 {% if stratum_blocks %}
     {{ fn.quotient("holder.block", stratum_blocks) }} AS stratum,
 {% endif %}
-    sum(
+    sum(CAST(
 {% for word in words %}
         {{ "+ " if not loop.first }}{{ fn.popcount("holder.%s & base.%s" % (word, word)) }}
 {% endfor %}
-    ) AS baskets
+    AS INTEGER)) AS baskets
 FROM {{ holders }} AS holder
 JOIN (
     SELECT parent, item, CAST(item_1 AS BIGINT) * {{ width }} + item AS bitmap FROM {{ candidates }}

@@ -1,10 +1,6 @@
--- One row per block of the bitmap of an itemset of {{ size }} items that has candidates.
+-- One row per block of the bitmap of a wanted itemset of {{ size }} items. Most empty blocks are left out.
 {% set wanted %}
-(
-    SELECT id, parent, CAST(item_1 AS BIGINT) * {{ width }} + item AS bitmap
-    FROM {{ level }}
-    WHERE id IN (SELECT DISTINCT parent FROM {{ candidates }})
-)
+(SELECT id, parent, CAST(item_1 AS BIGINT) * {{ width }} + item AS bitmap FROM {{ itemsets }} AS itemsets)
 {%- endset %}
 SELECT
     itemset.id,
@@ -16,6 +12,9 @@ SELECT
 FROM {{ holders }} AS holder
 JOIN {{ wanted }} AS itemset ON itemset.parent = holder.id
 JOIN {{ base }} AS base ON base.bitmap = itemset.bitmap AND base.block = holder.block
+{% if words[1:] %}
+WHERE ({{ words | each("(holder.%s & base.%s)") | join("\n    | ") }}) <> 0
+{% endif %}
 {% else %}
 FROM {{ base }} AS base
 JOIN {{ wanted }} AS itemset ON itemset.bitmap = base.bitmap

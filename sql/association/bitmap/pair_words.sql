@@ -1,5 +1,6 @@
 -- One row per 64-bit word of a pair's bitmap. The baskets are numbered afresh under each
--- pair's rarer item, so that a bitmap is only as long as that item is frequent.
+-- pair's rarer item, so that a bitmap is only as long as that item is frequent. The largest
+-- baskets come first, so that long itemsets leave the later blocks empty.
 SELECT needed.bitmap, word_number, bit_or(bit) AS word
 FROM (
     SELECT
@@ -8,11 +9,12 @@ FROM (
         {{ fn.bit("place") }} AS bit,
         {{ fn.unnest("partners") }} AS partner
     FROM (
-        {% if stratum_span %}
-        SELECT item, partners, stratum * {{ stratum_span }} + {{ fn.place_within("item, stratum") }} - 1 AS place
-        {% else %}
-        SELECT item, partners, {{ fn.place_within("item") }} - 1 AS place
-        {% endif %}
+        SELECT
+            item,
+            partners,
+            {{ "stratum * %s + " % stratum_span if stratum_span }}row_number() OVER (
+                PARTITION BY item{{ ", stratum" if stratum_span }} ORDER BY {{ fn.length("partners") }} DESC
+            ) - 1 AS place
         FROM {{ tails }} AS tails
     ) AS numbered
 ) AS bits

@@ -3,10 +3,9 @@ SELECT itemset.id, {% for column in key %}holder.{{ column }}{{ ", " if not loop
 
 {% if holders %}
 FROM {{ holders }} AS holder
-JOIN {{ level }} AS itemset ON itemset.parent = holder.id
+JOIN {{ itemsets }} AS itemset ON itemset.parent = holder.id
 {% else %}
 FROM {{ base }} AS holder
-JOIN {{ level }} AS itemset ON itemset.parent = holder.item
+JOIN {{ itemsets }} AS itemset ON itemset.parent = holder.item
 {% endif %}
 JOIN {{ base }} AS line ON {% for column in key %}line.{{ column }} = holder.{{ column }} AND {% endfor %}line.item = itemset.item
-WHERE itemset.id IN (SELECT DISTINCT parent FROM {{ candidates }})

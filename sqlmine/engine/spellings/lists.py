@@ -37,6 +37,8 @@ class ListSpellings:
     )
     # (list, place from 1)
     element_at = Spelling("({0})[{1}]", spark="element_at({0}, {1})")
+    # (list, list of places from 1). Only where `has_fast_list_lookups`.
+    elements_at = Spelling(duckdb="list_select({0}, {1})")
     # (text of a JSON array): its elements, as a list of text
     json_items = Spelling(
         duckdb="""from_json({0}, '["VARCHAR"]')""",
