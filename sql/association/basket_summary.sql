@@ -1,6 +1,4 @@
--- One row: the distinct lines of the baskets, and the work that their common items' pairs will be.
-SELECT
-    coalesce(sum(size), 0) AS lines,
-    coalesce(sum(common * (common - 1)), 0) AS ordered_pairs,
-    coalesce(max(common), 0) AS largest
-FROM (SELECT size, CAST({{ fn.length("items") }} AS BIGINT) AS common FROM {{ baskets }}) AS sizes
+-- One row per number of common items that a basket has: how many such baskets there are, and their distinct lines.
+SELECT {{ fn.length("items") }} AS common_items, count(*) AS baskets, sum(size) AS lines
+FROM {{ baskets }}
+GROUP BY 1

@@ -4,7 +4,7 @@ import logging
 import math
 import time
 
-from sqlmine.association.bitmaps import counter_for, item_counter
+from sqlmine.association.bitmaps import Summed, counter_for, item_counter
 from sqlmine.association.budget import Budget
 from sqlmine.association.counting import Counter, join_counter
 from sqlmine.association.encoding import Encoded
@@ -30,7 +30,7 @@ def apriori(encoded: Encoded, search: Search, min_count: int, pairs: Pairs | Non
     pairs = pairs or count_pairs(encoded, search, min_count)
     level = grow(lattice.next_level(pairs.counts), math.comb(level.table.rows, 2))
 
-    counter: Counter | None = None
+    counter: Counter | Summed | None = None
     while search.allows(level.size + 1) and budget.check_next(level, lattice.found):
         candidates = lattice.candidates(check_every_subset=search.levels == "join")
         if not candidates.rows:
@@ -66,13 +66,13 @@ def count_pairs(encoded: Encoded, search: Search, min_count: int) -> Pairs:
 
 def start_counter(
     encoded: Encoded, search: Search, min_count: int, pairs: Pairs, level: Level, candidates: Table
-) -> Counter:
+) -> Counter | Summed:
     run = encoded.lines.run
     if search.levels == "join":
         return join_counter(run, numbered_lines(encoded, min_count, frequent=True), encoded.lines.key)
     if search.pairs == "bitmaps" and pairs.bitmaps:
         return item_counter(encoded, pairs.bitmaps)
-    return counter_for(encoded, level, candidates, tails=pairs.tails, built=pairs.bitmaps)
+    return counter_for(encoded, level, candidates, min_count, tails=pairs.tails, built=pairs.bitmaps)
 
 
 def numbered_lines(encoded: Encoded, min_count: int, frequent: bool) -> Sql:

@@ -32,14 +32,22 @@ class Encoded:
     kept_lines: int  # those that name a basket and an item
     repeats: int
     is_whole: bool  # whether `repeats` and the baskets' sizes take in rare items too
-    pair_visits: int  # pairs of common items, summed over the baskets
-    largest: int  # the most common items in one basket
+    sizes: dict[int, int]  # how many baskets have each number of common items
     ancestry: Table | None = None  # items with the groups above them, which make no pair
 
     @property
     def width(self) -> int:
         """A bound above the number of every common item."""
         return self.common_items + 1
+
+    @property
+    def pair_visits(self) -> int:
+        """Pairs of common items, summed over the baskets."""
+        return sum(math.comb(size, 2) * baskets for size, baskets in self.sizes.items())
+
+    @property
+    def largest(self) -> int:
+        return max(self.sizes, default=0)
 
     def item_counts(self) -> Sql:
         """A relation of each common item's `id`, and its distinct `lines`."""
@@ -68,7 +76,7 @@ def encode(
     baskets = run.store_parts(
         "association/baskets", [{**context, "part": part} for part in range(parts)], hint=Hint.GATHERING
     )
-    distinct, ordered_pairs, largest = map(int, run.fetch_one("association/basket_summary", baskets=baskets))
-    return Encoded(
-        lines, items, baskets, common, common_lines, kept_lines, gathered - distinct, whole, ordered_pairs // 2, largest
-    )
+    by_common = run.fetch("association/basket_summary", baskets=baskets)
+    repeats = gathered - sum(int(distinct) for _, _, distinct in by_common)
+    sizes = {size: count for size, count, _ in sorted(by_common)}
+    return Encoded(lines, items, baskets, common, common_lines, kept_lines, repeats, whole, sizes)

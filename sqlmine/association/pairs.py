@@ -4,7 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from sqlmine.association.bitmaps import item_bitmap_cost, item_bitmaps, item_counter
+from sqlmine.association.bitmap_costs import item_bitmap_cost
+from sqlmine.association.bitmaps import item_bitmaps, item_counter
 from sqlmine.association.encoding import Encoded
 from sqlmine.engine.dialect import Dialect
 from sqlmine.engine.engine import Hint
@@ -83,7 +84,7 @@ def slots_for(width: int, visits: int) -> int:
 
 
 def pairs_by_bitmaps(encoded: Encoded, min_count: int) -> Pairs:
-    run, bitmaps = encoded.lines.run, item_bitmaps(encoded)
+    run, bitmaps = encoded.lines.run, item_bitmaps(encoded, range(2, encoded.largest + 1))
     counter = item_counter(encoded, bitmaps)
     every = run.store("association/pairs/every", items=encoded.items, width=encoded.width)
     counts = run.view("association/bitmap/counts", holders=counter.holders, candidates=every, **counter.context)
@@ -93,7 +94,10 @@ def pairs_by_bitmaps(encoded: Encoded, min_count: int) -> Pairs:
 
 def cheapest_method(encoded: Encoded, min_count: int) -> str:
     width, visits, dialect = encoded.width, encoded.pair_visits, encoded.lines.run.dialect
-    if visits >= FEW_PAIRS and item_bitmap_cost(encoded, width**2 / 2) < visits * dialect.words_per_bit_set / 4:
+    if (
+        visits >= FEW_PAIRS
+        and item_bitmap_cost(encoded, encoded.sizes, width**2 / 2) < visits * dialect.words_per_bit_set / 4
+    ):
         return "bitmaps"
     return method_for(dialect, width, visits, min_count)
 

@@ -48,7 +48,7 @@ def stratum_counts(encoded: Encoded, lattice: Lattice) -> Iterator[Sql]:
         tails = run.view("association/tails", baskets=baskets, fewest=1, pairs=pairs, stratified=True)
         yield run.view("association/tally/pairs", tails=tails, level=pairs, width=encoded.width)
     if levels[1:]:
-        counter = counter_for(encoded, levels[0], levels[1].table, stratified=True)
+        counter = counter_for(encoded, levels[0], levels[1].table, lattice.min_count, stratified=True)
         for parents, level in pairwise(levels):
             yield run.view(
                 "association/tally/identified", counts=counter.count(parents, level.table), level=level.table

@@ -1,4 +1,4 @@
--- One row per 64-bit word of an item's bitmap over all the baskets that can hold a pair.
+-- One row per 64-bit word of an item's bitmap over these baskets.
 SELECT CAST(item AS BIGINT) AS bitmap, word_number, bit_or(bit) AS word
 FROM (
     SELECT place >> 6 AS word_number, {{ fn.bit("place") }} AS bit, {{ fn.unnest("items") }} AS item
@@ -9,7 +9,6 @@ FROM (
         SELECT items, {{ fn.place_anyhow() }} AS place
         {% endif %}
         FROM {{ baskets }} AS baskets
-        WHERE size > 1
     ) AS numbered
 ) AS bits
 GROUP BY item, word_number
