@@ -149,7 +149,8 @@ def _as_points(drawn: Drawn, encoding: Encoding) -> Points:
         values.eliminate_zeros()
 
     cuts = [slice(*ends) for ends in zip(values.indptr[:-1].tolist(), values.indptr[1:].tolist(), strict=True)]
-    keys = [(values.indices[cut].tobytes(), values.data[cut].tobytes()) for cut in cuts]
+    leading_first = values.data.astype(">f8")  # so that a value's last bit hardly matters to the order
+    keys = [(values.indices[cut].tobytes(), leading_first[cut].tobytes()) for cut in cuts]
     distinct = {key: number for number, key in enumerate(sorted(set(keys)))}
     groups = np.array([distinct[key] for key in keys])
     first = np.unique(groups, return_index=True)[1]

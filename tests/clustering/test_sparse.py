@@ -178,3 +178,15 @@ def test_another_algorithm_can_cluster_inside_its_own_run(duck):
         assignments = people.assignments(fit(people, Plan((2,))).coordinates())
         found = run.engine.fetch(f"SELECT cluster FROM {assignments} ORDER BY row_key")
     assert [cluster for (cluster,) in found] == (truth + 1).tolist()
+
+
+@pytest.mark.parametrize("options", [{"absent": "unknown"}, {"scale": True}, {}])
+def test_shapeless_sparse_rows_cluster_alike_in_any_order(duck, options):
+    """Sums then differ in their last bits, and no clear structure hides a change of seeds."""
+    random = np.random.default_rng(0)
+    lines = {"who": random.integers(0, 1500, 40_000), "what": random.integers(0, 6, 40_000)}
+    lines, sizes = pyarrow.table({**lines, "amount": random.random(40_000)}), []
+    for _ in range(3):
+        found = find_clusters(duck, lines.take(random.permutation(40_000)), k=9, restarts=1, **LONG, **options)
+        sizes.append([row["size"] for row in rows_of(found)])
+    assert sizes[0] == sizes[1] == sizes[2]
