@@ -1,7 +1,4 @@
-"""Checks of an option's value, worded alike in every command. Each takes the value first and its flag last.
-
-A `check_` function passes None, which stands for an option that was not given.
-"""
+"""Checks of an option's value, worded alike in every command. Each takes the value first and its flag last."""
 
 import operator
 from collections.abc import Collection
@@ -20,8 +17,8 @@ def check_positive(value: object, flag: str, *, or_zero: bool = False) -> None:
         raise InputError(f"{flag} takes a whole number of at least {least}, not {value!r}.")
 
 
-def check_choice(value: object, choices: Collection[str], flag: str) -> None:
-    if value is not None and value not in choices:
+def check_choice(value: object, choices: Collection[str], flag: str, *, or_none: bool = False) -> None:
+    if value not in choices and not (or_none and value is None):
         raise InputError(f"{flag} takes one of {', '.join(choices)}; not {value!r}.")
 
 

@@ -6,6 +6,9 @@ FROM (
     WHERE size > {{ fewest }}
 ) AS lines
 WHERE {{ fn.count_before("place") }} >= {{ fewest }}
+{% if part is defined and parts > 1 %}
+  AND item % {{ parts }} = {{ part }}
+{% endif %}
 {% if pairs %}
   AND item IN (SELECT DISTINCT item_1 FROM {{ pairs }})
 {% endif %}

@@ -55,6 +55,7 @@ def count_pairs(encoded: Encoded, search: Search, min_count: int) -> Pairs:
         lines.run.spread(encoded.baskets),
         encoded.width,
         encoded.pair_visits,
+        encoded.common_lines,
     )
     pairs = pairs_by_bitmaps(encoded, min_count) if method == "bitmaps" else counter.count(method)
     if not encoded.ancestry:

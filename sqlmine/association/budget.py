@@ -9,6 +9,7 @@ from sqlmine.association.encoding import Encoded
 from sqlmine.association.lattice import Level
 from sqlmine.association.thresholds import Search
 from sqlmine.errors import LimitError
+from sqlmine.wording import counted
 
 VISITS_PER_CANDIDATE = 100  # a pair seen in a basket costs about a hundredth of a candidate
 
@@ -52,7 +53,7 @@ class Budget:
             together = implied + level.size - 1
             fitting = max(size for size in range(1, together + 1) if _subsets(together, size) <= self.search.budget)
             raise self._refusal(
-                f"{together:,} items are all in the same {their_baskets:,} basket{'s' * (their_baskets > 1)} "
+                f"{together:,} items are all in the same {counted(their_baskets, 'basket')} "
                 f"(the largest holds {self.encoded.largest:,}), so every subset of them is frequent",
                 [f"--max-size {min(fitting, level.size)}", f"--min-count {their_baskets + 1}"],
             )

@@ -54,7 +54,7 @@ def compare_rules(
     wanted, testing = RuleSearch.checked(search, min_confidence, None, 1), Testing(correction=correction)
     conditions = {"before": before, "after": after or f"NOT (\n{before}\n)"}
     carry = {
-        f"is_{side}": Carried(Sql(f"CASE WHEN (\n{condition}\n) THEN 1 ELSE 0 END"), f"--{side}")
+        f"is_{side}": Carried(baskets.db.home.dialect.as_flag(condition), f"--{side}")
         for side, condition in conditions.items()
     }
     with open_universe(baskets, Scope(exclude=exclude, names=names), search, carry) as universe:

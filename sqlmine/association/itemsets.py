@@ -60,7 +60,7 @@ def find_itemsets(
 ) -> Itemsets:
     """Every set of items that is in at least `min_count` baskets, or in a `min_support` share of them."""
     search = Search(min_support, min_count, max_size, pairs, levels, budget)
-    check_choice(only or ONLY[0], ONLY, "--only")
+    check_choice(only, ONLY, "--only", or_none=True)
     check_positive(top, "--top")
     increments = Increments.checked(state, time, window, updated_at)
     scope = Scope(contains=contains, exclude=exclude, per=per, taxonomy=taxonomy, names=names, increments=increments)

@@ -33,6 +33,7 @@ class PairCounter:
     baskets: Sql
     width: int | Sql
     visits: int = 0
+    lines: int = 0
 
     def count(self, method: str) -> Pairs:
         return {
@@ -47,9 +48,12 @@ class PairCounter:
         return Pairs(self._store("selfjoin", lines=self.numbered_lines(prefiltered), key=self.key))
 
     def _counters(self) -> Pairs:
-        hint = self._array_of(self.width**2 if isinstance(self.width, int) else None)
+        hint = self._array_of(self.width**2 if isinstance(self.width, int) and self.width <= ARRAY_WIDTH else None)
         is_array = hint is Hint.COUNTER_ARRAY
-        return Pairs(self._store("counters", hint, tails=self._tails(), width=self.width, is_array=is_array))
+        parts = 1 if is_array else self.steps.parts_for(self.visits, self.lines)
+        context = {"width": self.width, "is_array": is_array, "min_count": self.min_count}
+        contexts = [{**context, "tails": self._tails(part, parts)} for part in range(parts)]
+        return Pairs(self.steps.store_parts("association/pairs/counters", contexts, "pairs", hint))
 
     def _buckets(self) -> Pairs:
         slots, cells = MOST_SLOTS, None
@@ -62,8 +66,10 @@ class PairCounter:
         heavy = self.steps.store("association/pairs/heavy_tails", tails=tails, buckets=buckets, slots=slots)
         return Pairs(self._store("exact", occurrences=self._occurrences(heavy)), heavy)
 
-    def _tails(self) -> Sql:
-        return self.steps.view("association/tails", baskets=self.baskets, fewest=1, pairs=None, stratified=False)
+    def _tails(self, part: int = 0, parts: int = 1) -> Sql:
+        return self.steps.view(
+            "association/tails", baskets=self.baskets, fewest=1, pairs=None, stratified=False, part=part, parts=parts
+        )
 
     def _occurrences(self, tails: Sql) -> Sql:
         return self.steps.view("association/pairs/occurrences", tails=tails)
@@ -71,7 +77,11 @@ class PairCounter:
     def _array_of(self, cells: int | None) -> Hint | None:
         """Clearing and scanning an array pays only if enough pairs land in it."""
         if self.steps.dialect.has_counter_arrays:
-            return Hint.COUNTER_ARRAY if cells and self.visits > max(cells / 2, FEW_PAIRS) else None
+            return (
+                Hint.COUNTER_ARRAY
+                if cells and cells <= ARRAY_CELLS and self.visits > max(cells / 2, FEW_PAIRS)
+                else None
+            )
         return Hint.MANY_GROUPS if min(self.visits, cells or self.visits) > FEW_PAIRS else None
 
     def _store(self, template: str, hint: Hint | None = None, **context: object) -> Table:

@@ -128,7 +128,7 @@ def _fewest_customers(customer: str | None, min_customers: int | None) -> int:
         return FEWEST_CUSTOMERS if customer else 0
     if not customer:
         raise InputError("--min-customers needs to know who the customers are.\nTry: --customer COLUMN")
-    check_positive(min_customers or 1, "--min-customers")
+    check_positive(min_customers, "--min-customers", or_zero=True)
     return min_customers
 
 

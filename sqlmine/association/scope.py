@@ -153,11 +153,11 @@ class Universe:
         return table
 
     def _say_unmatched(self, lookup: Table, code: str, flag: str) -> None:
-        (unmatched,) = self.run.fetch_one(
+        unmatched, example = self.run.fetch_one(
             "association/scope/unmatched", items=self.items, lookup=lookup, code=Sql(code)
         )
         if unmatched:
-            log.warning(f"{flag} has nothing for {unmatched:,} of the {self.items.rows:,} items.")
+            log.warning(f"{flag} has nothing for {unmatched:,} of the {self.items.rows:,} items, such as {example}.")
 
     def _divide(self, per: str, search: Search) -> None:
         """Each segment gets its own items, so that one run mines them all and no itemset spans two."""

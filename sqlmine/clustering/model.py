@@ -19,6 +19,7 @@ from sqlmine.engine.dialect import Dialect
 from sqlmine.engine.run import Run
 from sqlmine.engine.values import Column, Sql
 from sqlmine.results.models import Input, Model, Scored
+from sqlmine.wording import counted
 
 
 class Round(msgspec.Struct):
@@ -95,7 +96,7 @@ class ClusterModel(Model):
             method += f" ({self.hierarchy.linkage})" if method == "agglomerative" else ""
             method += "" if self.hierarchy.is_exact else f" over {len(self.leaf_clusters):,} small clusters"
         noun = "documents" if self.encoding.layout is Layout.TEXT else "rows"
-        return f"{k:,} cluster{'s' * (k != 1)} of {rows:,} {noun}, by {method}."
+        return f"{counted(k, 'cluster')} of {rows:,} {noun}, by {method}."
 
     def verdict(self) -> str:
         quality = self.quality
@@ -108,7 +109,7 @@ class ClusterModel(Model):
 
     def ending(self) -> str | None:
         """Why the rounds stopped."""
-        rounds = f"{len(self.rounds)} round{'s' * (len(self.rounds) != 1)}"
+        rounds = counted(len(self.rounds), "round")
         if self.stop is Stop.MAX_ROUNDS:
             return f"Stopped at --max-rounds, after {rounds}, while rows were still changing cluster."
         if self.stop is Stop.TOLERANCE:

@@ -33,8 +33,7 @@ class Plan:
 
     def __post_init__(self) -> None:
         check_choice(self.method, METHODS, "--method")
-        if self.linkage is not None:
-            check_choice(self.linkage, LINKAGES, "--linkage")
+        check_choice(self.linkage, LINKAGES, "--linkage", or_none=True)
         for flag, value, least, most, methods in (
             ("--seed", self.seed, 0, 2**31 - 1, METHODS),
             ("--leaves", self.leaves, self.ks[-1], MOST_LEAVES, METHODS[1:]),

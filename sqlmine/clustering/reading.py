@@ -53,8 +53,7 @@ class Shape:
             raise InputError(f"{flags} describe different kinds of data: a table, long form or text. Choose one.")
         if given and given[0] in kinds[1] and not (self.row and self.feature):
             raise InputError("Long form needs --row and --feature, as in --row user --feature movie --value rating.")
-        if self.absent is not None:
-            check_choice(self.absent, (Layout.ZERO, Layout.UNKNOWN), "--absent")
+        check_choice(self.absent, (Layout.ZERO, Layout.UNKNOWN), "--absent", or_none=True)
         if self.absent == Layout.UNKNOWN and not self.value:
             raise InputError("--absent unknown needs --value: without one, every known value is the same.")
         if self.max_words is not None and (not self.text or whole_number(self.max_words, "--max-words") < 1):

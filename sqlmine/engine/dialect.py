@@ -9,7 +9,6 @@ from sqlmine.engine.spellings.bits import BitSpellings
 from sqlmine.engine.spellings.keys import KeySpellings
 from sqlmine.engine.spellings.lists import ListSpellings
 from sqlmine.engine.spellings.rows import RowSpellings
-from sqlmine.engine.spellings.streams import StreamSpellings
 from sqlmine.engine.spellings.text import TextSpellings
 from sqlmine.engine.spellings.times import TimeSpellings
 from sqlmine.engine.spellings.vectors import VectorSpellings
@@ -22,7 +21,6 @@ class Dialect(
     KeySpellings,
     ListSpellings,
     RowSpellings,
-    StreamSpellings,
     TextSpellings,
     TimeSpellings,
     VectorSpellings,
@@ -45,6 +43,8 @@ class Dialect(
     has_counter_arrays = True
     # Whether looking a number up in a constant list costs no more than a few comparisons.
     has_fast_list_lookups = False
+    # Whether each group's few largest values are found much faster than by a sort.
+    has_nth_largest = False
     # Whether a table's rows have an order, which a step can be asked to keep.
     has_row_order = False
 
@@ -82,6 +82,10 @@ class Dialect(
     def as_text(self, value: object) -> Sql:
         return Sql(f"CAST({value} AS {self.text_type})")
 
+    def as_flag(self, condition: str) -> Sql:
+        """A user's condition as 1 or 0. It may end in a comment."""
+        return Sql(f"CASE WHEN (\n{condition}\n) THEN 1 ELSE 0 END")
+
     def ratio(self, numerator: object, denominator: object) -> Sql:
         """Division in floats, NULL where the denominator is 0."""
         return Sql(f"{self.as_float(numerator)} / nullif({denominator}, 0)")
@@ -113,6 +117,7 @@ class DuckDBDialect(Dialect):
     name = "duckdb"
     item_type = Sql("UINTEGER")
     has_fast_list_lookups = True
+    has_nth_largest = True
     has_row_order = True
 
 

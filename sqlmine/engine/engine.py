@@ -4,7 +4,7 @@ import itertools
 import secrets
 from abc import abstractmethod
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from enum import Enum, auto
 from typing import TYPE_CHECKING
 
@@ -29,6 +29,8 @@ class Engine(Store):
     can_mine = True  # False for a connection that may not create tables
     # The rows that a step which cannot spill to disk may take at once. None: every step can spill.
     batch_rows: int | None = None
+    # The groups that an aggregate holds within the processor's cache. None: dividing one would not make it faster.
+    cached_groups: int | None = None
 
     def __init__(self, log: SqlLog) -> None:
         super().__init__(log)
@@ -64,6 +66,10 @@ class Engine(Store):
     def session(self) -> Iterator[None]:
         """Whatever must be set up around a run, and undone after it."""
         yield
+
+    def sorting(self) -> AbstractContextManager[None]:
+        """Outside a run too, a plain ORDER BY then sorts upward, whatever the connection's owner has set."""
+        return nullcontext()
 
     def spread(self, table: Table) -> Sql:
         """The table, arranged so that heavy work on each of its rows uses every thread even if they are few."""

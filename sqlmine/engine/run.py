@@ -1,5 +1,6 @@
 """One piece of work on an engine: render a step, store it, read a few numbers back."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
@@ -31,9 +32,19 @@ class Steps(ABC):
     def render(self, template: str, context: Mapping[str, object]) -> str:
         return render(template, self.dialect, {**self._shared, **context})
 
-    @abstractmethod
     def store(self, template: str, label: str = "", hint: Hint | None = None, /, **context: object) -> Table:
         """Keep a template's rows for later steps, under a name made from `label` or the template's own."""
+        return self.store_parts(template, [context], label, hint)
+
+    @abstractmethod
+    def store_parts(
+        self, template: str, parts: Sequence[Mapping[str, object]], label: str = "", hint: Hint | None = None
+    ) -> Table:
+        """One table from several renderings of a template, worked out one at a time."""
+
+    def parts_for(self, groups: float, rescanned: int) -> int:
+        """Into how many parts to divide an aggregate of so many groups, if each must read `rescanned` rows again."""
+        return 1
 
     @abstractmethod
     def view(self, template: str, label: str = "", /, **context: object) -> Sql:
@@ -58,8 +69,9 @@ class Run(Steps):
         self.statements: list[Statement] = []
         self._scratch: set[str] = set()
 
-    def store(self, template: str, label: str = "", hint: Hint | None = None, /, **context: object) -> Table:
-        return self.store_parts(template, [context], label, hint)
+    def parts_for(self, groups: float, rescanned: int) -> int:
+        for_speed = min(groups / (self.engine.cached_groups or math.inf), groups / max(1, 2 * rescanned))
+        return max(1, round(for_speed), math.ceil(4 * groups / (self.engine.batch_rows or math.inf)))
 
     def view(self, template: str, label: str = "", /, **context: object) -> Sql:
         return subquery(self.render(template, context))
@@ -67,7 +79,6 @@ class Run(Steps):
     def store_parts(
         self, template: str, parts: Sequence[Mapping[str, object]], label: str = "", hint: Hint | None = None
     ) -> Table:
-        """One table from several renderings of a template, worked out one at a time."""
         selects = [self.render(template, part) for part in parts]
         return self.engine.create(self.new_name(label or template.rpartition("/")[2]), selects, hint)
 

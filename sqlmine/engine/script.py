@@ -1,6 +1,7 @@
 """Steps collected into one query, to be printed instead of run."""
 
 import re
+from collections.abc import Mapping, Sequence
 
 from sqlmine.engine.dialect import Dialect
 from sqlmine.engine.engine import Hint
@@ -17,7 +18,10 @@ class Script(Steps):
         # A step must not hide a table that the source reads.
         self._taken = set(re.findall(r"\w+", source_text.lower()))
 
-    def store(self, template: str, label: str = "", hint: Hint | None = None, /, **context: object) -> Table:
+    def store_parts(
+        self, template: str, parts: Sequence[Mapping[str, object]], label: str = "", hint: Hint | None = None
+    ) -> Table:
+        (context,) = parts
         return self.add(label or template.rpartition("/")[2], self.render(template, context))
 
     def add(self, name: str, select: str) -> Table:

@@ -51,7 +51,7 @@ class Answers:
 
     def evaluation(self, audience: Audience) -> Recommendations:
         training, name = self.training, self.method.name
-        qualities = evaluate(training, audience, name, self.model, self._best(audience))
+        qualities = evaluate(training, audience, self.method, self.model, self._best(audience))
         ours_first = f"method <> {training.run.dialect.quote_literal(Literal(name))}"
         made = self._result(quality_table(training, qualities), "methods", ours_first, "method")
         made.qualities = qualities

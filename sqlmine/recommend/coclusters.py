@@ -85,11 +85,12 @@ class CoClusters:
         else:
             shares = (rows + 0.01) / (rows + 0.01).sum(axis=1, keepdims=True)
             per_row, per_weight = np.round(-1e6 * np.log(shares)), np.zeros_like(rows)
-        in_use = np.repeat(rows.sum(axis=1) > 0, self._k)
-        costs = self._by_block(
-            ("cluster", "feature"), in_use, per_row=per_row.astype(np.int64), per_weight=per_weight.astype(np.int64)
-        )
-        moved = run.store("recommend/clusters/moved", profiles=profiles, costs=costs, members=members)
+        in_use = (np.flatnonzero(rows.sum(axis=1)) + 1).tolist()
+        columns = {"feature": np.arange(self._k) + 1}
+        for cluster in in_use:
+            columns |= {f"per_row_{cluster}": per_row[cluster - 1], f"per_weight_{cluster}": per_weight[cluster - 1]}
+        costs = constants(run, "costs", {name: (Kind.INTEGER, values.astype(int)) for name, values in columns.items()})
+        moved = run.store("recommend/clusters/moved", profiles=profiles, costs=costs, members=members, clusters=in_use)
         run.drop(profiles, costs, members)
         return moved, int(run.fetch_one("recommend/clusters/moves", members=moved)[0])
 
@@ -98,12 +99,6 @@ class CoClusters:
         rows, totals = self._sums(self._profiles("u", self.things), self.people)
         expected = np.outer(rows.sum(axis=1), rows.sum(axis=0)) / rows.sum()
         effect = TRUST * totals / (rows + BLOCK_SHRINKAGE) if self._has_ratings else (rows + 1) / (expected + 1)
-        return self._by_block(("people", "things"), np.full(self._k**2, True), effect=effect)
-
-    def _by_block(self, keys: tuple[str, str], kept: np.ndarray, **matrices: np.ndarray) -> Table:
-        places = dict(zip(keys, np.indices((self._k, self._k)) + 1, strict=True))
-        columns = {
-            name: (Kind.FLOAT if matrix.dtype.kind == "f" else Kind.INTEGER, matrix.ravel()[kept])
-            for name, matrix in (places | matrices).items()
-        }
-        return constants(self._run, "blocks", columns)
+        people, things = (np.indices(effect.shape) + 1).reshape(2, -1)
+        places = {"people": (Kind.INTEGER, people), "things": (Kind.INTEGER, things)}
+        return constants(self._run, "blocks", {**places, "effect": (Kind.FLOAT, effect.ravel())})

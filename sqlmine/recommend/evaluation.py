@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from sqlmine.engine.constants import by_column, constants
 from sqlmine.engine.values import Sql, Table
+from sqlmine.recommend.methods import Method
 from sqlmine.recommend.ranking import Audience, Model, popular
 from sqlmine.recommend.training import Training
 
@@ -34,7 +35,7 @@ def predicted(
     }
 
 
-def evaluate(training: Training, audience: Audience, method: str, model: Model, top: Sql) -> list[Quality]:
+def evaluate(training: Training, audience: Audience, method: Method, model: Model, top: Sql) -> list[Quality]:
     """The method first, and then the baselines."""
     run, held = training.run, training.held
     assert held
@@ -51,7 +52,7 @@ def evaluate(training: Training, audience: Audience, method: str, model: Model, 
 
     has_ratings = training.biases is not None
     qualities = [
-        Quality(method, rmse(model) if has_ratings and method != "rules" else None, *ranking(top)),
+        Quality(method.name, rmse(model) if has_ratings and method.can_rate else None, *ranking(top)),
         Quality("popularity", None, *ranking(popular(training, audience))),
     ]
     if has_ratings:

@@ -80,10 +80,14 @@ class Neighbours:
     def _pairs(self, min_count: int) -> Table:
         run, history = self._run, self._history
         if self._has_ratings:
-            return run.store("recommend/neighbours/rated_pairs", history=history.table, min_count=min_count)
+            parts = run.parts_for(history.visits, history.table.rows)
+            context = {"history": history.table, "min_count": min_count, "parts": parts}
+            return run.store_parts("recommend/neighbours/rated_pairs", [{**context, "part": n} for n in range(parts)])
         baskets = run.store("recommend/neighbours/as_baskets", "", Hint.GATHERING, history=history.table)
         width = self._training.items.rows + 1
-        counter = PairCounter(run, min_count, [], lambda _: history.table, run.spread(baskets), width, history.visits)
+        counter = PairCounter(
+            run, min_count, [], lambda _: history.table, run.spread(baskets), width, history.visits, history.table.rows
+        )
         return counter.count(method_for(run.dialect, width, history.visits, min_count)).counts
 
     def recommend(self, audience: Audience) -> Sql:
@@ -91,8 +95,14 @@ class Neighbours:
         if self._has_ratings:  # a popular item is among the neighbours of very many
             links = run.store("recommend/neighbours/strongest", links=links, most=4 * self._neighbours)
         history, width = self._history.of(training, audience), training.items.rows + 1
-        votes = self._history.table.rows * self._neighbours * audience.users.rows / max(1, training.users.rows)
-        parts = math.ceil(votes * 4 / (run.engine.batch_rows or math.inf)) or 1
+        votes = (
+            self._history.table.rows
+            * self._neighbours
+            * (2 if self._has_ratings else 1)
+            * audience.users.rows
+            / max(1, training.users.rows)
+        )
+        parts = run.parts_for(votes, links.rows)
         step = training.users.rows // parts + 1
         context = {
             "history": history,
@@ -105,7 +115,7 @@ class Neighbours:
             run.view("recommend/neighbours/votes", first=first, last=first + step - 1, **context)
             for first in range(0, training.users.rows + 1, step)
         ]
-        ranking = {"owned": None, "top": audience.top, "order": Sql("score DESC, i")}
+        ranking = {"owned": None, "top": audience.top, "order": Sql("standing")}
         best = run.store_parts("recommend/best", [{"candidates": part, **ranking} for part in candidates])
         verb = Literal("liked " if self._has_ratings else "has ")
         return run.store("recommend/neighbours/explained", best=best, items=training.items, width=width, verb=verb)

@@ -112,7 +112,7 @@ def _users(run: Run, events: Sql, user: Column, named: Table | None) -> Table:
 def _events(rows: Rows, columns: dict[str, Column], holdout: Holdout | None) -> tuple[Sql, Column, int]:
     run, picked = rows.run, dict[str, Column | Sql](columns)
     if holdout and holdout.condition:
-        picked["is_held"] = Sql(f"CASE WHEN (\n{holdout.condition}\n) THEN 1 ELSE 0 END")
+        picked["is_held"] = run.dialect.as_flag(holdout.condition)
     relation = rows.read(picked, verbatim=["user_id", "item", "basket"], quietly=True)
     read = {column.name: column for column in relation.columns}
     count = count_rows(run, relation.sql)

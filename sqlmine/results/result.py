@@ -6,12 +6,11 @@ import os
 import time
 import weakref
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ParamSpec, TypeVar
 
 from sqlmine.engine.database import Database
-from sqlmine.engine.duckdb.engine import _SORTING
 from sqlmine.engine.extras import require
 from sqlmine.engine.run import Run, start_run
 from sqlmine.engine.store import Publication, Row, Stored
@@ -67,7 +66,7 @@ class Result:
     def fetch(self, template: str, **context: object) -> list[Row]:
         """The few rows that a template makes of the result's, which it knows as `rows`."""
         select = render(template, self.engine.dialect, {"rows": self.table, **context})
-        with self.db.local.using(_SORTING) if self.engine is self.db.local else nullcontext():
+        with self.engine.sorting():
             return self.engine.fetch(select)
 
     def to_arrow(self) -> "pyarrow.Table":
@@ -121,6 +120,8 @@ class Result:
         return Publication(self.engine, self.table, name, replace, self.order)
 
     def check_file(self, path: Path) -> None:
+        if str(path) == files.STANDARD_OUTPUT:
+            return
         files.check_path(path)
         self.origin.protect_file(path, self.db.home)
         if path.exists():
@@ -131,7 +132,7 @@ class Result:
         """The rows as a table of the embedded engine, which sorts as usual even on a borrowed connection."""
         self.db.check_open()
         if self.engine is self.db.local:
-            with self.db.local.using(_SORTING):
+            with self.engine.sorting():
                 yield self.table
         else:
             with start_run(self.db.local) as run:

@@ -38,7 +38,7 @@ class FileOptions:
             raise InputError(f"--separator takes one ASCII character, or tab or space; not {self.separator!r}.")
         if self.decimal not in (None, *_DECIMAL_MARKS):
             raise InputError(f"--decimal takes point or comma; not {self.decimal!r}.")
-        check_choice(self.dates, DATE_ORDERS, "--dates")
+        check_choice(self.dates, DATE_ORDERS, "--dates", or_none=True)
         check_positive(self.skip, "--skip", or_zero=True)
         if not all(self.names) or len({name.casefold() for name in self.names}) < len(self.names):
             raise InputError(f"--columns needs a different name for each column; not {','.join(self.names)}.")

@@ -9,8 +9,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import sqlmine
-from sqlmine.association import encoding
+from sqlmine.association import bitmaps, encoding
 from tests.association.oracle import LECTURE, itemsets_of, rules_of, stored_baskets, true_itemsets, true_rules
+from tests.helpers import rows_of
 
 PAIRS = ["selfjoin", "okbaskets", "sort", "counters", "buckets", "bitmaps"]
 PLANS = list(itertools.product(PAIRS, ["join", "bitmap"]))
@@ -66,3 +67,28 @@ def test_large_source_paths(duck, monkeypatch, pairs, levels):
     baskets = skewed_baskets(2, 5000, 700, 8)
     found = sqlmine.find_itemsets(stored_baskets(duck, baskets), min_count=5, pairs=pairs, levels=levels)
     assert itemsets_of(found) == true_itemsets(baskets, 5)
+
+
+@pytest.mark.parametrize("least", [0, 5, 99])
+def test_baskets_divided_between_both_kinds_of_bitmap(db, monkeypatch, least):
+    monkeypatch.setattr(bitmaps, "least_size_for_item_bitmaps", lambda *_, **__: least)
+    baskets = skewed_baskets(3, 3000, 9, 12)
+    found = sqlmine.find_itemsets(stored_baskets(db, baskets), min_count=60, max_size=4)
+    assert itemsets_of(found) == true_itemsets(baskets, 60, 4)
+
+
+def test_divided_bitmaps_give_the_same_significance(duck, monkeypatch):
+    baskets, found = stored_baskets(duck, skewed_baskets(4, 3000, 9, 12)), []
+    for least in (0, 5, 99):
+        monkeypatch.setattr(bitmaps, "least_size_for_item_bitmaps", lambda *_, least=least, **__: least)
+        found.append(rows_of(sqlmine.find_rules(baskets, min_count=60)))
+    assert found[0] == found[1] == found[2] != []
+
+
+@pytest.mark.parametrize("share", [0, 2e-6])
+def test_holders_of_large_levels_are_not_stored(duck, monkeypatch, share):
+    monkeypatch.setattr(bitmaps, "STORED_SHARE", share)
+    baskets = skewed_baskets(5, 2500, 10, 30)
+    found = sqlmine.find_itemsets(stored_baskets(duck, baskets), min_count=100)
+    assert max(level.size for level in found.funnel) > 6
+    assert itemsets_of(found) == true_itemsets(baskets, 100)

@@ -105,3 +105,9 @@ def test_the_shell_can_complete_a_flag():
     completing = {"_SQLMINE_COMPLETE": "bash_complete", "COMP_WORDS": "sqlmine rules --min-conf", "COMP_CWORD": "2"}
     assert cli(env={**os.environ, **completing}).out == "plain,--min-confidence\n"
     assert cli("--version").out.startswith("sqlmine, version ")
+
+
+def test_a_file_named_like_standard_output_is_no_earlier_result(tmp_path):
+    (tmp_path / "-").write_text("kept")
+    (tmp_path / "lines.csv").write_text("basket,item\n1,tea\n")
+    assert cli("itemsets", "lines.csv", "--where", "false", "--out", "-", cwd=tmp_path).rows == []

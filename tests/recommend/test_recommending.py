@@ -205,3 +205,11 @@ def test_the_command_and_an_empty_source(tmp_path):
     assert [(row["user_id"], row["item"], row["because"]) for row in rows] == [("bob", "jam", "has tea")]
     assert cli("recommend", tmp_path / "bought.csv", "--where", "false", "--out", "-").rows == []
     assert cli("recommend", tmp_path / "bought.csv", "--score", tmp_path / "bought.csv").status == 2
+
+
+@pytest.mark.parametrize("rating", [None, "stars"])
+def test_work_done_in_parts_gives_the_same_rows(duck, rating):
+    table = store(duck, "bought", tastes(7, rated=bool(rating)))
+    whole = rows_of(sqlmine.recommend_items(duck, table, rating=rating, neighbours=4))
+    duck.local.batch_rows = 3000
+    assert rows_of(sqlmine.recommend_items(duck, table, rating=rating, neighbours=4)) == whole != []

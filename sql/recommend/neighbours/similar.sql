@@ -1,10 +1,6 @@
 -- One row per item and one of its nearest neighbours, with their shrunk cosine in millionths.
-SELECT source, target, CAST(floor(1000000 * similarity * freshness) AS BIGINT) + 1 AS similarity
-FROM (
-    SELECT
-        scored.*,
-        row_number() OVER (PARTITION BY {{ nearest_to }} ORDER BY similarity DESC, source, target) AS place
-    FROM (
+{% set scored %}
+(
         SELECT
             pairs.source, pairs.target, target.freshness,
             pairs.together / (source.as_source * target.as_target + {{ shrinkage }}) AS similarity
@@ -15,6 +11,21 @@ FROM (
         ) AS pairs
         JOIN {{ norms }} AS source ON source.i = pairs.source
         JOIN {{ norms }} AS target ON target.i = pairs.target
-    ) AS scored
+    )
+{%- endset %}
+SELECT source, target, CAST(floor(1000000 * similarity * freshness) AS BIGINT) + 1 AS similarity
+FROM (
+    SELECT
+        scored.*,
+        row_number() OVER (PARTITION BY {{ nearest_to }} ORDER BY similarity DESC, source, target) AS place
+    FROM {{ scored }} AS scored
+{% if fn.has_nth_largest %}
+    JOIN (
+        SELECT {{ nearest_to }} AS i, {{ fn.nth_largest("similarity", neighbours) }} AS weakest
+        FROM {{ scored }} AS scored
+        GROUP BY 1
+    ) AS bar ON bar.i = scored.{{ nearest_to }}
+    WHERE similarity - bar.weakest >= 0
+{% endif %}
 ) AS ranked
 WHERE place <= {{ neighbours }}

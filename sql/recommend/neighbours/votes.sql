@@ -1,12 +1,17 @@
 -- One row per user and neighbour of an item that they have. `strongest` packs the largest vote with its item.
 -- An item that they have gets a row with no vote, which is cheaper than a join to leave it out.
+-- `standing` orders by score and then by item, since the best by one key are found without a sort.
+{% set score %}
+{% if biases %}
+{{ biases.mean }} + coalesce(of_user.bias, 0) + of_item.bias + {{ fn.ratio("votes.total", "votes.similarity + %s" % damping) }}
+{%- else %}
+{{ fn.ratio("votes.total", 1000000 * unit) }}
+{%- endif %}
+{% endset %}
 SELECT
     votes.u, votes.i, votes.strongest,
-{% if biases %}
-    {{ biases.mean }} + coalesce(of_user.bias, 0) + of_item.bias + {{ fn.ratio("votes.total", "votes.similarity + %s" % damping) }} AS score
-{% else %}
-    {{ fn.ratio("votes.total", 1000000 * unit) }} AS score
-{% endif %}
+    {{ score }} AS score,
+    votes.i - CAST({{ "floor(1000000 * (%s))" % score if biases else "votes.total" }} AS BIGINT) * {{ width }} AS standing
 FROM (
     SELECT u, i, sum(vote) AS total, {{ "sum(similarity) AS similarity, " if biases }}max(greatest(vote, 0) * {{ width }} + source) AS strongest
     FROM (

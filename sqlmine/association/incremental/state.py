@@ -56,13 +56,8 @@ class State:
         with self._file.writing(facts):
             if is_rebuilt:
                 local.fetch(render("association/incremental/schema", local.dialect, {"state": self.name}))
-            elif dropped:
-                local.write(f"DELETE FROM {self.table('counts')} WHERE side IN ({', '.join(map(str, dropped))})")
-            local.write(f"DELETE FROM {self.table('labels')}")
-            local.write(f"INSERT INTO {self.table('labels')} SELECT id, label FROM {labels}")
-            local.write(f"INSERT INTO {self.table('itemsets')} SELECT id, parent, size, items FROM {itemsets}")
-            for rows in counts:
-                local.write(f"INSERT INTO {self.table('counts')} SELECT * FROM {rows}")
+            context = {"state": self.name, "dropped": dropped, "labels": labels, "itemsets": itemsets, "counts": counts}
+            local.fetch(render("association/incremental/written", local.dialect, context))
 
 
 @contextmanager

@@ -6,7 +6,7 @@ import tempfile
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, closing, contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
@@ -48,6 +48,7 @@ class DuckDB(Engine):
 
     dialect = dialect_named("duckdb")
     title = "DuckDB"
+    cached_groups = 1_000_000
 
     def __init__(self, log: SqlLog, settings: Settings, borrowed: duckdb.DuckDBPyConnection | None = None) -> None:
         super().__init__(log)
@@ -200,6 +201,9 @@ class DuckDB(Engine):
         self._refuse_transaction()
         with self.using(self._run_settings | _SORTING):
             yield
+
+    def sorting(self) -> AbstractContextManager[None]:
+        return self.using(_SORTING if self._is_borrowed else {})
 
     def _refuse_transaction(self) -> None:
         """A transaction may write to only one database, and failing in it would undo its owner's work."""

@@ -10,6 +10,8 @@ class RowSpellings:
     place_within = Spelling(
         "row_number() OVER (PARTITION BY {0})", spark="row_number() OVER (PARTITION BY {0} ORDER BY {0})"
     )
+    # (value, n): aggregate into the nth largest, or the least of fewer. Only where `has_nth_largest`.
+    nth_largest = Spelling(duckdb="max({0}, {1})[-1]")
     # (): ends a subquery whose columns are costly, which PostgreSQL would otherwise work out at each use
     computed_once = Spelling("", postgresql="OFFSET 0")
     # (alias of a relation): its row as one value, whatever its columns

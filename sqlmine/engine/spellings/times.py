@@ -14,3 +14,9 @@ class TimeSpellings:
     )
     # (timestamp): as the clock on the wall shows it, in the session's time zone
     wall_clock = Spelling("CAST({0} AS TIMESTAMP)", spark="CAST({0} AS TIMESTAMP_NTZ)")
+    # (date or timestamp): the seconds since 1970, as a float
+    epoch_seconds = Spelling(
+        duckdb="epoch({0})",
+        postgresql="CAST(extract(epoch FROM {0}) AS DOUBLE PRECISION)",
+        spark="unix_micros(CAST({0} AS TIMESTAMP)) / 1e6",
+    )

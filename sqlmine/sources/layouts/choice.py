@@ -39,7 +39,7 @@ class Wanted:
     max_basket_size: int | None = None
 
     def __post_init__(self) -> None:
-        check_choice(self.layout, LAYOUTS, "--layout")
+        check_choice(self.layout, LAYOUTS, "--layout", or_none=True)
         fitting = {
             "long": ("basket", "item", "split", "text"),
             "lines": (),
