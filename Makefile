@@ -17,6 +17,7 @@ lint: .venv/has-dev
 
 # make bench TOPICS="itemsets trees" runs some of benchmarks/topics.
 bench: .venv/has-bench
+	$(BIN)/python -m compileall -q sqlmine  # as an install does
 	$(BIN)/python -m benchmarks $(TOPICS)
 
 demo.duckdb: demo/store_receipts.py | .venv/has-demo

@@ -2,28 +2,25 @@
 
 import logging
 import os
-import re
 import time as clock
 from collections.abc import Callable
 from contextlib import nullcontext
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from sqlmine.checks import Number
 from sqlmine.engine.database import Database
 from sqlmine.engine.run import Run, start_run
-from sqlmine.errors import GuardError, InputError, without_secrets
+from sqlmine.errors import GuardError, InputError
 from sqlmine.results.result import noting_options
 from sqlmine.results.state import StateFile, open_state_file
 from sqlmine.sources.baskets import Baskets
-from sqlmine.sources.options import split_names
 from sqlmine.streams.batches import Feed
-from sqlmine.streams.files import FileFeed, PipeFeed
+from sqlmine.streams.feeds import Feeds
 from sqlmine.streams.plan import Plan
 from sqlmine.streams.result import StreamCounts
 from sqlmine.streams.state import FORMAT, Facts, Memory, recall
-from sqlmine.streams.tables import TableFeed
 from sqlmine.streams.tally import Report, Tally
 from sqlmine.wording import counted
 
@@ -66,7 +63,7 @@ def count_stream(
     if every is not None and not every > 0:
         raise InputError(f"--every takes a number of seconds above 0, not {every}.")
     path = None if state is None else Path(state).expanduser()
-    feeds = _Feeds(baskets, plan, order, path, follow, min(LONGEST_WAIT, (every or EVERY) / 2))
+    feeds = Feeds(baskets, plan, order, path, follow, min(LONGEST_WAIT, (every or EVERY) / 2))
     if verify and (follow or baskets.source.is_stream or plan.is_timed_by_arrival):
         raise InputError(
             "--verify reads the source again, so it takes no pipe, no --follow, and no window of time without --time."
@@ -83,51 +80,6 @@ def count_stream(
         stream.pour(feeds.patience if follow and not feed.is_live else None)
         stream.say_what_was_read()
         return stream.result(feeds if verify else None)
-
-
-@dataclass
-class _Feeds:
-    """Opens the kind of feed that the source is."""
-
-    baskets: Baskets
-    plan: Plan
-    order: str | None
-    state: Path | None
-    follow: bool
-    patience: float
-
-    def __post_init__(self) -> None:
-        source = self.baskets.source
-        name = source.source if isinstance(source.source, str) and not source.query else None
-        is_awaited = name is not None and (os.path.isdir(os.path.expanduser(name)) or bool(re.search(r"[*?]", name)))  # noqa: PTH111, PTH112
-        self.is_table = not (source.is_stream or source.files or (is_awaited and "://" not in str(name)))
-        if self.order and not self.is_table:
-            raise InputError("--order is for tables. Files are read by name, each from its top. Leave it out.")
-        if self.state and not source.is_stream and self.state.resolve() == Path(str(name)).expanduser().resolve():
-            raise InputError(f"{self.state} is the source, which is never changed. Give --state another name.")
-
-    @property
-    def settings(self) -> dict[str, str]:
-        source, wanted = self.baskets.source, self.baskets.wanted
-        named = source.source if isinstance(source.source, str) else "a data frame"
-        settings = {"source": named if self.is_table else "files or a pipe", "where": str(source.where or "")}
-        for flag in ("layout", "basket", "item", "text", "ignore"):
-            settings[flag] = ",".join(split_names(getattr(wanted, flag) or ()))
-        settings |= {"split": wanted.split or "", "missing": ",".join(source.file_options.marks)}
-        return {flag: without_secrets(value) for flag, value in settings.items()}
-
-    def open(self, facts: Facts, counted: Facts | None = None) -> Feed:
-        """Given what a first pass has `counted`, the feed for a second."""
-        if self.baskets.source.is_stream:
-            return PipeFeed(self.baskets, self.plan, facts, self.patience)
-        if self.is_table:
-            resumes = bool(self.state or self.follow)
-            return TableFeed(
-                self.baskets, self.plan, facts, self.order, resumes, counted.table.edge if counted else None
-            )
-        ours = [Path(f"{self.state.resolve()}{ending}") for ending in ("", ".wal")] if self.state else []
-        again = list(map(Path, counted.files)) if counted else None
-        return FileFeed(self.baskets, self.plan, facts, ours, self.follow, again)
 
 
 class _Enough(Exception):
@@ -164,7 +116,7 @@ class _Stream:
             pass
         self._save()
 
-    def result(self, feeds: _Feeds | None = None) -> StreamCounts:
+    def result(self, feeds: Feeds | None = None) -> StreamCounts:
         """With `feeds`, verified by a second pass."""
         with start_run(self._db.local) as run:
             report = self._tally.report(run)
@@ -204,7 +156,7 @@ class _Stream:
             self._memory.save(self._file)
         self._saved_rows, self._saved_at = self._tally.rows, clock.monotonic()
 
-    def _verified(self, run: Run, first: Report, feeds: _Feeds) -> Report:
+    def _verified(self, run: Run, first: Report, feeds: Feeds) -> Report:
         plan, facts, window = self._plan, self._memory.facts, self._plan.window
         if window.step and window.counts_baskets:  # its end is known now, so one pane can be the window
             plan = replace(plan, window=replace(window, step=window.length, origin=int(first.now)))

@@ -4,7 +4,7 @@ Taking the (m + 1)th highest count off every counter leaves at most m of them, a
 much from the total. So all decrements together, the slack, stay below the total over m, in any order of merging.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from sqlmine.engine.run import Run
@@ -47,22 +47,42 @@ def summarise(run: Run, members: Members, plan: Plan, candidates: Sequence[Table
         is_damped=is_damped,
     )
 
-    def wanted(level: Table, size: int) -> Table:
-        if candidates is None:
-            return level
-        return run.store("streams/only_candidates", level=level, candidates=candidates[size - 1], size=size)
-
     items = run.store("streams/item_counts", members=members.items, is_one_pane=members.is_one_pane)
     rows, weight = (members.baskets, "weight") if members.key else (items, "baskets")
     totals = run.store("streams/totals", rows=rows, weight=Sql(weight))
-    levels = [wanted(items, 1)]
-    held = run.view("streams/first_holders", members=members.items)
-    for size in range(2, plan.max_size + 1):
-        holders = run.store("streams/holders", held=held, level=levels[-1], totals=totals, size=size - 1)
-        held = run.view("streams/extended", holders=holders, size=size)
-        levels.append(wanted(run.store("streams/level", held=held, totals=totals, size=size), size))
+    levels: list[Sql] = [_wanted(run, items, 1, candidates)]
+    if plan.max_size > 1:
+        levels += _longer_levels(run, members, levels[0], totals, plan.max_size, candidates)
     panes = run.view("streams/batch_panes", levels=levels, totals=totals, is_exact=is_exact)
     return _fitted(run, panes, run.view("streams/batch_counters", levels=levels, totals=totals), is_exact)
+
+
+def _longer_levels(
+    run: Run, members: Members, items: Sql, totals: Table, max_size: int, candidates: Sequence[Sql] | None
+) -> Iterator[Sql]:
+    """Items are numbers meanwhile, which join and group twice as fast as text."""
+    numbers = run.store("streams/numbers", level=items)
+    counted = [Sql("pane"), Sql("is_open"), Sql("baskets")]
+
+    def recoded(itemsets: Sql, size: int, kept: Sequence[object], to_numbers: bool = True) -> Sql:
+        context = {"itemsets": itemsets, "size": size, "kept": kept, "to_numbers": to_numbers}
+        return run.view("streams/recoded", numbers=numbers, **context)
+
+    candidates = candidates and [recoded(table, size, []) for size, table in enumerate(candidates, 1)]
+    held = run.view("streams/first_holders", members=members.items)
+    held = recoded(held, 1, [*members.key, Sql("pane"), Sql("is_open"), Sql("weight")])
+    level = recoded(items, 1, counted)
+    for size in range(2, max_size + 1):
+        holders = run.store("streams/holders", held=held, level=level, totals=totals, size=size - 1)
+        held = run.view("streams/extended", holders=holders, size=size)
+        level = _wanted(run, run.store("streams/level", held=held, totals=totals, size=size), size, candidates)
+        yield recoded(level, size, counted, to_numbers=False)
+
+
+def _wanted(run: Run, level: Table, size: int, candidates: Sequence[Sql] | None) -> Table:
+    if candidates is None:
+        return level
+    return run.store("streams/only_candidates", level=level, candidates=candidates[size - 1], size=size)
 
 
 def merge(run: Run, holder: Run, batch: Summary, earlier: Summary | None, is_exact: bool, **context: object) -> Summary:

@@ -10,8 +10,9 @@ import numpy as np
 
 from sqlmine.checks import Number, check_choice
 from sqlmine.engine.arrays import Floats
+from sqlmine.engine.constants import by_column
 from sqlmine.engine.database import Database
-from sqlmine.engine.values import Sql
+from sqlmine.engine.values import Kind, Sql
 from sqlmine.errors import InputError
 from sqlmine.results.models import FilePath, Holds
 from sqlmine.results.result import noting_options
@@ -99,19 +100,13 @@ def fit_bayes(
     return bayes
 
 
-def _weight(examples: Examples) -> Sql:
-    return Sql("w" if examples.is_weighted else "1")
-
-
 def _classes(examples: Examples, curved: Sequence[Feature]) -> tuple[list[float], list[Term]]:
     """Each class's weight, and a bell curve for each of its numbers."""
     run, values = examples.run, [feature.value(examples.run.dialect) for feature in curved]
-    centres = (
-        [mean or 0.0 for mean in run.fetch_one("trees/means", rows=examples.rows, values=values)] if values else []
-    )
+    centres = [mean or 0.0 for mean in examples.means(curved)]
     sums = np.zeros((len(examples.target.classes), 1 + 3 * len(curved)))
     numbers = list(zip(values, centres, strict=True))
-    for label, *row in run.fetch("trees/bayes/classes", rows=examples.rows, w=_weight(examples), numbers=numbers):
+    for label, *row in run.fetch("trees/bayes/classes", rows=examples.rows, w=examples.weight, numbers=numbers):
         sums[label] = row
     terms = []
     for number, (feature, centre) in enumerate(zip(curved, centres, strict=True)):
@@ -168,7 +163,7 @@ def _ranges(cells: Cells, start: int, end: int, criterion: Classes, depth: int =
 def _words(examples: Examples, feature: Feature) -> Term:
     run, counts = examples.run, dict[str, list[float]]()
     words = words_in(run, examples.rows, feature.column, [Sql("y"), *[Sql("w")] * examples.is_weighted])
-    for word, label, weight in run.fetch("trees/bayes/word_counts", words=words, w=_weight(examples), most=MOST_WORDS):
+    for word, label, weight in run.fetch("trees/bayes/word_counts", words=words, w=examples.weight, most=MOST_WORDS):
         counts.setdefault(word, [0.0] * len(examples.target.classes))[label] = weight
     if len(counts) == MOST_WORDS:
         log.info(f"Only the {MOST_WORDS:,} most common words of {feature.name} are used.")
@@ -187,18 +182,28 @@ def _information(term: Term, weights: Floats) -> float:
 
 
 def _parts(model: BayesModel) -> Parts:
-    """First each class's prior, with no feature."""
-    classes, place = model.target.classes, itertools.count(1)
-    rows: list[tuple[Any, ...]] = [
-        (next(place), label, None, None, weight, prior, None, None)
-        for label, weight, prior in zip(classes, model.weights, model.priors(), strict=True)
-    ]
+    """First each class's prior, with no feature. A vocabulary gives millions of rows, so they are built by column."""
+    classes = model.target.classes
+    types = {"class": model.target.label_type, "feature": str, "value": str}
+    types |= dict.fromkeys(("count", "probability", "mean", "deviation"), float)
+    columns = {name: (kind, list[Any]()) for name, (kind, _) in by_column(types, []).items()}
+
+    def add(values: int, **given: list[Any]) -> None:
+        given["class"] = classes * values
+        for name, (_, column) in columns.items():
+            column += given.get(name, [None] * len(classes) * values)
+
+    add(1, count=model.weights, probability=model.priors())
     for term in model.terms:
-        name = term.feature.name
-        for label, mean, variance in zip(classes, term.means, term.variances, strict=False):
-            rows.append((next(place), label, name, None, None, None, mean, math.sqrt(variance)))
-        for value, counts, chances in zip(term.names(), term.counts, term.likelihoods(model.smoothing), strict=False):
-            for label, count, chance in zip(classes, counts, chances, strict=True):
-                rows.append((next(place), label, name, value, count, chance, None, None))
-    columns = {"line": int, "class": model.target.label_type, "feature": str, "value": str}
-    return Parts(columns | dict.fromkeys(("count", "probability", "mean", "deviation"), float), rows, "line")
+        feature = [term.feature.name] * len(classes)
+        if term.means:
+            add(1, feature=feature, mean=term.means, deviation=np.sqrt(term.variances).tolist())
+        else:
+            add(
+                len(term.counts),
+                feature=feature * len(term.counts),
+                value=[name for name in term.names() for _ in classes],
+                count=list(itertools.chain.from_iterable(term.counts)),
+                probability=term.likelihoods(model.smoothing).ravel().tolist(),
+            )
+    return Parts({"line": (Kind.INTEGER, np.arange(len(columns["class"][1])) + 1), **columns}, "line")

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 
-from sqlmine.engine.constants import Columns, by_column, lookup, written_out
+from sqlmine.engine.constants import Columns, lookup, written_out
 from sqlmine.engine.dialect import Dialect
 from sqlmine.engine.run import Run, Steps
 from sqlmine.engine.script import Script
@@ -14,7 +14,7 @@ from sqlmine.results.models import Holds, Scored
 from sqlmine.sources.features import feature_value
 from sqlmine.sources.words import split_words
 from sqlmine.trees import python_code
-from sqlmine.trees.bayes_model import BayesModel, Term, score_of
+from sqlmine.trees.bayes_model import BayesModel, Term, scores_of
 from sqlmine.trees.cases import case, search
 from sqlmine.trees.comparing import as_trained
 
@@ -64,11 +64,11 @@ def _query(
         rows = steps.view("trees/bayes/documents", rows=rows, document=document, word=inputs[name], others=[])
         inputs = {name: replace(inputs[name], kind=Kind.LIST)}
         kept = [Sql(f"{_quoted(dialect, document)} AS {dialect.quote_name(Name(model.document.name))}")]
-    scores: list[list[object]] = [[_number(dialect, score_of(prior))] for prior in model.priors()]
+    scores: list[list[object]] = [[_number(dialect, score)] for score in scores_of(model.priors()).tolist()]
     places, joins = [], []
     for number, term in enumerate(model.terms):
         column, place, alias = inputs[term.feature.name], Sql(f"sqlmine_value_{number}"), Sql(f"scores_{number}")
-        table = term.scores(model.smoothing)
+        table = scores_of(term.likelihoods(model.smoothing))
         if term.means:
             value = feature_value(dialect, column, term.feature.holds)
             curves = ([_number(dialect, part) for part in curve] for curve in term.curves())
@@ -77,11 +77,11 @@ def _query(
             ]
         elif term.feature.holds is not Holds.WORDS and term.size <= MOST_VALUES_IN_A_CASE:
             value = _place(dialect, term, column)
-            by_class = ([_number(dialect, score) for score in (*of, 0.0)] for of in zip(*table, strict=True))
+            by_class = ([_number(dialect, score) for score in (*of, 0.0)] for of in table.T.tolist())
             added = [dialect.element_at(dialect.list_of(of), place).text for of in by_class]
         else:
-            listed = [(name or "", *row) for name, row in zip(term.names(), table, strict=True)]
-            relation = make_table(by_column({"known": str} | {f"s{k}": float for k in classes}, listed))
+            known = (Kind.TEXT, [name or "" for name in term.names()])
+            relation = make_table({"known": known, **{f"s{k}": (Kind.FLOAT, table[:, k]) for k in classes}})
             if term.feature.holds is Holds.WORDS:
                 value, relation = _word_scores(steps, rows, column, document, relation, classes)
                 joins.append((alias, relation, Sql(f"{alias}.text_key"), place))
@@ -184,11 +184,11 @@ def by_curve(x, curves):
 
 
 def as_python(model: BayesModel) -> str:
-    tables, parts = [], [repr(list(map(score_of, model.priors())))]
+    tables, parts = [], [repr(scores_of(model.priors()).tolist())]
     for number, term in enumerate(model.terms):
         name, feature = f"TABLE_{number}", term.feature
         keys = [*(range(term.size) if feature.holds.is_ordered else term.values), None]
-        table = term.curves() or dict(zip(keys, term.scores(model.smoothing), strict=False))
+        table = term.curves() or dict(zip(keys, scores_of(term.likelihoods(model.smoothing)).tolist(), strict=False))
         tables.append(f"{name} = {pprint.pformat(table, width=110, sort_dicts=False)}")
         if term.means:
             parts.append(f"by_curve({python_code.reading_number(feature)}, {name})")

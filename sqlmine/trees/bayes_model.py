@@ -6,7 +6,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import ClassVar
 
 import msgspec
+import numpy as np
 
+from sqlmine.engine.arrays import Floats
 from sqlmine.engine.dialect import Dialect
 from sqlmine.engine.run import Run
 from sqlmine.engine.values import Column, Sql
@@ -42,13 +44,10 @@ class Term(msgspec.Struct, omit_defaults=True):
             names = [Condition(self.feature, low, high).text() for low, high in bounds]
         return names + [None] * self.has_missing
 
-    def likelihoods(self, smoothing: float) -> list[list[float]]:
+    def likelihoods(self, smoothing: float) -> Floats:
         """The chance of each value, in each class."""
-        totals = [math.fsum(column) + smoothing * len(self.counts) for column in zip(*self.counts, strict=True)]
-        return [[(count + smoothing) / total for count, total in zip(row, totals, strict=True)] for row in self.counts]
-
-    def scores(self, smoothing: float) -> list[list[float]]:
-        return [list(map(score_of, row)) for row in self.likelihoods(smoothing)]
+        counts = np.array(self.counts, float) + smoothing
+        return np.asarray(counts / counts.sum(axis=0))
 
     def curves(self) -> list[tuple[float, float, float]]:
         """For each class (height, mean, width), where a score is height - (x - mean)² / width."""
@@ -102,7 +101,7 @@ class BayesModel(Model):
 
     def _lines(self) -> Iterator[str]:
         """For each class, its curves, and the values that most favour it over the other classes."""
-        tables = [(term, term.names(), term.likelihoods(self.smoothing)) for term in self.terms if term.counts]
+        tables = [(term, term.names(), term.likelihoods(self.smoothing).tolist()) for term in self.terms if term.counts]
         for k, (label, prior) in enumerate(zip(self.target.classes, self.priors(), strict=True)):
             yield f"{self.target.name} = {text_of(label)} ({prior:.1%} of the rows)"
             others = [weight * (number != k) for number, weight in enumerate(self.weights)]
@@ -119,8 +118,8 @@ class BayesModel(Model):
                     yield f"    {term.feature.name}: mean {term.means[k]:.6g}, deviation {term.variances[k] ** 0.5:.4g}"
 
 
-def score_of(chance: float) -> float:
-    return round(math.log(max(chance, 1e-300)) / GRAIN) * GRAIN
+def scores_of(chances: Floats | list[float]) -> Floats:
+    return np.asarray(np.round(np.log(np.maximum(chances, 1e-300)) / GRAIN) * GRAIN)
 
 
 def _phrase(term: Term, value: str | None) -> str:

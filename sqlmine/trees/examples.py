@@ -61,6 +61,14 @@ class Examples:
     document: Feature | None  # where each row is a document that was gathered from (document, word) rows
     identifiers: list[str]
 
+    @property
+    def weight(self) -> Sql:
+        return Sql("w" if self.is_weighted else "1")
+
+    def means(self, features: Sequence[Feature]) -> list[float | None]:
+        values = [feature.value(self.run.dialect) for feature in features]
+        return list(self.run.fetch_one("trees/means", rows=self.rows, values=values)) if values else []
+
     def among(self, rows: Sql, count: int) -> "Examples":
         return replace(self, rows=rows, count=count)
 

@@ -1,12 +1,12 @@
 """What trees, naive Bayes and regression share: how they are trained and tested, and the result."""
 
 import logging
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Generic, NamedTuple, TypeVar
 
-from sqlmine.engine.constants import by_column, lookup
+from sqlmine.engine.constants import Columns, lookup
 from sqlmine.engine.values import Sql
 from sqlmine.results.models import FilePath, Model, check_model_path
 from sqlmine.results.origin import Origin
@@ -30,8 +30,7 @@ class Fit(NamedTuple, Generic[M]):
 class Parts(NamedTuple):
     """A model as the rows of a result."""
 
-    columns: Mapping[str, type]
-    rows: Sequence[Sequence[Any]]
+    columns: Columns
     order: str
 
 
@@ -81,7 +80,7 @@ class Fitted(Result, Generic[M]):
 
     def __init__(self, training: Training, fit: Fit[M], evaluation: Evaluation, parts: Parts) -> None:
         examples, run = training.examples, training.examples.run
-        table = run.finish("sources/all", relation=lookup(run, "parts", by_column(parts.columns, parts.rows)))
+        table = run.finish("sources/all", relation=lookup(run, "parts", parts.columns))
         order = [Sql(parts.order)]
         super().__init__(
             training.source.db, run, table, order=order, origin=training.origin, source_rows=examples.count

@@ -81,7 +81,7 @@ def count_cells(
 
 def best_cuts(examples: Examples, rows: Sql, number: int, criterion: Criterion, min_leaf: int) -> Cells:
     """An exact feature's cells, merged on each side of the cut that the engine finds best."""
-    classes, w = len(examples.target.classes), "w" if examples.is_weighted else "1"
+    classes, w = len(examples.target.classes), examples.weight.text
     measures = [f"CASE WHEN y = {k} THEN {w} ELSE 0 END" for k in range(classes)] or [w, f"{w} * y", f"{w} * y * y"]
     stakes = criterion.stakes if isinstance(criterion, Classes) else None
     node, code, values, *sums = fetch_columns(

@@ -42,7 +42,7 @@ def sum_products(
     centred = run.view(
         "trees/regression/centred",
         rows=examples.rows,
-        w=Sql("w" if examples.is_weighted else "1"),
+        w=examples.weight,
         numbers=list(zip(values, [*centres, examples.centre], strict=True)),
         categories=[feature.value(run.dialect) for feature in categories],
     )
@@ -52,7 +52,7 @@ def sum_products(
         factors = [[Sql("w")] * examples.is_weighted + [Sql(f"x{n - 1}") for n in pair if n] for pair in some]
         rows, *sums = run.fetch_one("trees/regression/products", centred=centred, products=factors)
         for (a, b), total in zip(some, sums, strict=True):
-            products[a, b] = products[b, a] = total
+            products[a, b] = products[b, a] = total or 0
     moments = Moments(rows, products, [])
     return _with_levels(examples, moments, centred, categories) if categories and rows else moments
 

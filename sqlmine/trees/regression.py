@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from sqlmine.checks import Number
+from sqlmine.engine.constants import by_column
 from sqlmine.engine.database import Database
 from sqlmine.errors import InputError
 from sqlmine.results.models import FilePath
@@ -83,13 +84,8 @@ def fit_regression(
 
 def _centres(examples: Examples) -> dict[Feature, float]:
     """Each number's mean. Products of numbers far from zero would lose their digits."""
-    run, numbers = examples.run, [feature for feature in examples.features if feature.input.holds.is_ordered]
-    values = [feature.value(run.dialect) for feature in numbers]
-    means = (
-        dict(zip(numbers, run.fetch_one("trees/means", rows=examples.rows, values=values), strict=True))
-        if numbers
-        else {}
-    )
+    numbers = [feature for feature in examples.features if feature.input.holds.is_ordered]
+    means = dict(zip(numbers, examples.means(numbers), strict=True))
     for feature in (feature for feature, mean in means.items() if mean is None):
         log.warning(f"Left out {feature.name}, which has no values.")
     return {feature: mean for feature, mean in means.items() if mean is not None}
@@ -159,4 +155,4 @@ class Formula:
             ]
             is_left_out = place - 1 in solution.follows
             rows.append((place, name, *(None if is_left_out or math.isnan(n) else n for n in numbers)))
-        return Parts({"line": int, "term": str} | dict.fromkeys(TERM_COLUMNS[1:], float), rows, "line")
+        return Parts(by_column({"line": int, "term": str} | dict.fromkeys(TERM_COLUMNS[1:], float), rows), "line")

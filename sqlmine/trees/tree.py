@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from sqlmine.checks import Number, check_choice
+from sqlmine.engine.constants import by_column
 from sqlmine.engine.database import Database
 from sqlmine.results.models import FilePath
 from sqlmine.results.result import noting_options
@@ -70,8 +71,7 @@ def grow_tree(
 ) -> Tree:
     """A tree that predicts `target`, with a row for each leaf."""
     criterion = criterion and criterion.lower().replace("_", "-")
-    if criterion is not None:
-        check_choice(criterion, CRITERIA, "--criterion")
+    check_choice(criterion, CRITERIA, "--criterion", or_none=True)
     check_choice(splits, ("binary", "multiway"), "--splits")
     limits = Limits(max_depth, min_leaf, min_gain, prune)
     with start_training(
@@ -93,7 +93,7 @@ def grow_tree(
 
         fit, evaluation = training.fit(learn)
         leaves = _leaves(fit.model)
-        if max_depth is None and any(leaf[-1] == DEEPEST for leaf in leaves.rows):
+        if max_depth is None and DEEPEST in leaves.columns["depth"][1]:
             log.warning(f"The tree was stopped at depth {DEEPEST}, the most that it may have.")
         tree = Tree(training, fit, evaluation, leaves)
     tree.write(model)
@@ -168,4 +168,4 @@ def _leaves(model: TreeModel) -> Parts:
         measured = [accuracy(model, leaf), *leaf.probabilities] if target.classes else [leaf.rmse]
         text = rule.text(LISTED_CATEGORIES)
         rows.append((number, text, leaf.prediction, leaf.rows, leaf.weight / total, *measured, rule.depth))
-    return Parts(columns | dict.fromkeys(measures, float) | {"depth": int}, rows, "leaf")
+    return Parts(by_column(columns | dict.fromkeys(measures, float) | {"depth": int}, rows), "leaf")

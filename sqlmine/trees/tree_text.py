@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from sqlmine.trees.conditions import edge, rules
 from sqlmine.trees.target import text_of
 from sqlmine.trees.tree_model import Node, TreeModel
+from sqlmine.wording import counted
 
 SHOWN_CATEGORIES = 8
 
@@ -60,7 +61,7 @@ def verdict(model: TreeModel, node: Node) -> str:
 
 def record(model: TreeModel, node: Node) -> str:
     quality = f"accuracy {accuracy(model, node):.1%}" if model.target.classes else f"RMSE {node.rmse:.4g}"
-    return f"{node.rows:,} row{'s' * (node.rows != 1)}, {quality}"
+    return f"{counted(node.rows, 'row')}, {quality}"
 
 
 def _quoted(text: str) -> str:

@@ -2,6 +2,6 @@
 SELECT
     count(*) AS row_count
 {% for factors in products %}
-    , coalesce({{ fn.as_float("sum(%s)" % (factors | join(" * ") or 1)) }}, 0)
+    , sum({{ factors | join(" * ") or 1 }})
 {% endfor %}
 FROM {{ centred }} AS centred
