@@ -1,5 +1,6 @@
 """Summaries on their way from an engine into NumPy."""
 
+import itertools
 from typing import Any
 
 import numpy as np
@@ -19,4 +20,5 @@ def fetch_columns(run: Run, template: str, /, **context: object) -> list[NDArray
     if isinstance(run.engine, DuckDB):  # Arrow's own to_numpy would import pandas
         columns = run.engine.fetch_arrow(select).columns
         return [np.concatenate([np.from_dlpack(chunk) for chunk in column.chunks]) for column in columns]
-    return [np.array(column) for column in zip(*run.engine.fetch(select), strict=True)]
+    rows = run.engine.fetch(select)
+    return list(np.fromiter(itertools.chain.from_iterable(rows), float).reshape(len(rows), -1).T)

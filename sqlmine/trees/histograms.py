@@ -73,7 +73,8 @@ def count_cells(
     for batch in _batches(sizes, coded, features, classes or 1):
         context = {"rows": rows, "features": batch, "classes": classes, "is_weighted": examples.is_weighted}
         feature, *columns = fetch_columns(examples.run, "trees/growth/histograms", **context)
-        order = np.argsort(feature.astype(np.uint16), kind="stable")
+        feature = feature.astype(np.uint16)
+        order = np.argsort(feature, kind="stable")
         for number, places in zip(batch, np.split(order, np.cumsum(np.bincount(feature)[batch])[:-1]), strict=True):
             code, slot, *measures = (column[places] for column in columns)
             yield number, _gather(code, slot.astype(np.int64), measures, classes, coded[number].codes)
