@@ -29,7 +29,7 @@ class Summed:
     parts: list[Counter]
     stratified: bool
 
-    def count(self, level: Level, candidates: Sql) -> Sql:
+    def count(self, level: Level, candidates: Table) -> Sql:
         counts = [part.count(level, candidates) for part in self.parts]
         return self.run.view("association/bitmap/summed", parts=counts, stratified=self.stratified)
 

@@ -8,6 +8,8 @@ from sqlmine.engine.engine import Hint
 from sqlmine.engine.run import Steps
 from sqlmine.engine.values import Column, Sql, Table
 
+SPARSE = 30  # candidates for each itemset, past which most are in no basket of a block
+
 
 @dataclass
 class Counter:
@@ -25,7 +27,7 @@ class Counter:
     most_itemsets: float = math.inf
     _put_off: Level | None = None
 
-    def count(self, level: Level, candidates: Sql) -> Sql:
+    def count(self, level: Level, candidates: Table) -> Sql:
         """A relation of parent, item, baskets. Call it for each level in turn, from the pairs on."""
         steps, size = self.steps, level.size
         parents = steps.view("association/parents", f"parents_{size}", level=level.table, children=candidates)
@@ -37,7 +39,8 @@ class Counter:
         else:
             holders = steps.spread(self._store(size, parents))
         context = {**self.context, "size": size, "candidates": candidates, "holders": holders}
-        return steps.view(f"{self.folder}/counts", f"counts_{size + 1}", **context)
+        is_sparse = candidates.rows > SPARSE * level.table.rows
+        return steps.view(f"{self.folder}/counts", f"counts_{size + 1}", is_sparse=is_sparse, **context)
 
     def close(self) -> None:
         if isinstance(self.holders, Table):

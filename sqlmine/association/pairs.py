@@ -97,7 +97,9 @@ def pairs_by_bitmaps(encoded: Encoded, min_count: int) -> Pairs:
     run, bitmaps = encoded.lines.run, item_bitmaps(encoded, range(2, encoded.largest + 1))
     counter = item_counter(encoded, bitmaps)
     every = run.store("association/pairs/every", items=encoded.items, width=encoded.width)
-    counts = run.view("association/bitmap/counts", holders=counter.holders, candidates=every, **counter.context)
+    counts = run.view(
+        "association/bitmap/counts", holders=counter.holders, candidates=every, is_sparse=False, **counter.context
+    )
     pairs = run.store("association/pairs/frequent", "pairs", counter.hint, counts=counts, min_count=min_count)
     return Pairs(pairs, bitmaps=bitmaps)
 

@@ -1,4 +1,5 @@
 -- One row per block of the bitmap of a wanted itemset of {{ size }} items. Most empty blocks are left out.
+{% from "association/bitmap/macros.sql" import overlaps %}
 {% set wanted %}
 (SELECT id, parent, CAST(item_1 AS BIGINT) * {{ width }} + item AS bitmap FROM {{ itemsets }} AS itemsets)
 {%- endset %}
@@ -13,7 +14,7 @@ FROM {{ holders }} AS holder
 JOIN {{ wanted }} AS itemset ON itemset.parent = holder.id
 JOIN {{ base }} AS base ON base.bitmap = itemset.bitmap AND base.block = holder.block
 {% if words[1:] %}
-WHERE ({{ words | each("(holder.%s & base.%s)") | join("\n    | ") }}) <> 0
+WHERE {{ overlaps(words) }}
 {% endif %}
 {% else %}
 FROM {{ base }} AS base
