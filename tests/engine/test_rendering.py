@@ -58,8 +58,13 @@ def test_indenting_leaves_quoted_line_breaks_alone():
 def test_every_engine_has_every_spelling(engine):
     names = [name for c in Dialect.__mro__ for name, value in vars(c).items() if isinstance(value, Spelling)]
     assert len(set(names)) == len(names)
-    names.remove("vector_distance")  # only for a dialect with that capability
-    assert all(callable(getattr(DIALECTS[engine], name)) for name in names)
+    dialect = DIALECTS[engine]
+    optional = {
+        "vector_distance": dialect.has_vector_distance,
+        "elements_at": dialect.has_fast_list_lookups,
+        "nth_largest": dialect.has_nth_largest,
+    }
+    assert all(callable(getattr(dialect, name)) for name in names if optional.get(name, True))
 
 
 def test_templates_say_what_a_row_is_and_name_no_engine():

@@ -4,6 +4,7 @@ import subprocess
 import sys
 import threading
 from pathlib import Path
+from unittest.mock import Mock
 
 import pyarrow.parquet
 import pytest
@@ -74,6 +75,15 @@ def test_an_interruption_cancels_the_job(spark):
     finally:
         signal.signal(signal.SIGTERM, previous)
         spark.sparkContext.cancelAllJobs()  # or a failure here would hang every later test
+
+
+def test_a_cancel_lost_on_a_closing_connection_is_sent_again(spark, monkeypatch):
+    with sqlmine.connect(spark) as db:
+        cancel = Mock(side_effect=[ConnectionError, None])
+        monkeypatch.setattr(db.home, "cancel", cancel)
+        with pytest.raises(KeyboardInterrupt), db.home.running_job("-- interrupted"):
+            raise KeyboardInterrupt
+    assert cancel.call_count == 2
 
 
 def test_a_statement_cancelled_before_its_job_starts_never_runs(spark):

@@ -19,6 +19,7 @@ from sqlmine.errors import InputError, SqlmineError
 if TYPE_CHECKING:
     import pyarrow
 
+CANCEL_TRIES = 3  # after an interruption, Py4J may send the next call down a connection that it is closing
 MOST_PARTITIONS = 100_000
 MEASURED_ROWS = 5_000_000  # see `_keep`
 DOWNLOAD_ROWS = 1_000_000  # the most that the driver holds at once
@@ -54,8 +55,10 @@ class Spark(Engine):
             try:
                 yield statement
             except BaseException as error:
-                with suppress(Exception):
-                    self.cancel()
+                for _ in range(CANCEL_TRIES):
+                    with suppress(Exception):
+                        self.cancel()
+                        break
                 if isinstance(error.__cause__ or error.__context__, KeyboardInterrupt):
                     raise KeyboardInterrupt from None
                 raise
