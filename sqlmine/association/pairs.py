@@ -48,10 +48,12 @@ class PairCounter:
         return Pairs(self._store("selfjoin", lines=self.numbered_lines(prefiltered), key=self.key))
 
     def _counters(self) -> Pairs:
-        hint = self._array_of(self.width**2 if isinstance(self.width, int) and self.width <= ARRAY_WIDTH else None)
-        is_array = hint is Hint.COUNTER_ARRAY
-        parts = 1 if is_array else self.steps.parts_for(self.visits, self.lines)
-        context = {"width": self.width, "is_array": is_array, "min_count": self.min_count}
+        cells = self.width**2 if isinstance(self.width, int) else None
+        hint = self._array_of(cells if cells and cells <= ARRAY_WIDTH**2 else None)
+        if hint is Hint.COUNTER_ARRAY:
+            return Pairs(self._store("counter_array", hint, tails=self._tails(), width=self.width))
+        parts = self.steps.parts_for(self.visits, self.lines)
+        context = {"width": self.width, "is_narrow": bool(cells and cells < 2**31), "min_count": self.min_count}
         contexts = [{**context, "tails": self._tails(part, parts)} for part in range(parts)]
         return Pairs(self.steps.store_parts("association/pairs/counters", contexts, "pairs", hint))
 
@@ -77,11 +79,7 @@ class PairCounter:
     def _array_of(self, cells: int | None) -> Hint | None:
         """Clearing and scanning an array pays only if enough pairs land in it."""
         if self.steps.dialect.has_counter_arrays:
-            return (
-                Hint.COUNTER_ARRAY
-                if cells and cells <= ARRAY_CELLS and self.visits > max(cells / 2, FEW_PAIRS)
-                else None
-            )
+            return Hint.COUNTER_ARRAY if cells and self.visits > max(cells / 2, FEW_PAIRS) else None
         return Hint.MANY_GROUPS if min(self.visits, cells or self.visits) > FEW_PAIRS else None
 
     def _store(self, template: str, hint: Hint | None = None, **context: object) -> Table:

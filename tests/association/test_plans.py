@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 import sqlmine
 from sqlmine.association import bitmaps, encoding
+from sqlmine.association import pairs as pairs_module
 from tests.association.oracle import LECTURE, itemsets_of, rules_of, stored_baskets, true_itemsets, true_rules
 from tests.helpers import rows_of
 
@@ -92,3 +93,10 @@ def test_holders_of_large_levels_are_not_stored(duck, monkeypatch, share):
     found = sqlmine.find_itemsets(stored_baskets(duck, baskets), min_count=100)
     assert max(level.size for level in found.funnel) > 6
     assert itemsets_of(found) == true_itemsets(baskets, 100)
+
+
+def test_pairs_counted_in_an_array(db, monkeypatch):
+    monkeypatch.setattr(pairs_module, "FEW_PAIRS", 0)
+    baskets = skewed_baskets(6, 400, 20, 8)
+    found = sqlmine.find_itemsets(stored_baskets(db, baskets), min_count=5, max_size=2, pairs="counters")
+    assert itemsets_of(found) == true_itemsets(baskets, 5, 2)

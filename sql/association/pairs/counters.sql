@@ -1,8 +1,14 @@
 -- One row per pair of items that share enough baskets. Each pair has one cell of a square array.
-SELECT parent, {{ fn.cell("partner", width) if is_array else "partner" }} AS item, count(*) AS baskets
+SELECT
+    CAST({{ fn.quotient("cell", width) }} AS {{ fn.item_type }}) AS parent,
+    CAST(cell % {{ width }} AS {{ fn.item_type }}) AS item,
+    baskets
 FROM (
-    SELECT {{ fn.cell("item", width) if is_array else "item" }} AS parent, {{ fn.unnest("partners") }} AS partner
-    FROM {{ tails }} AS tails
-) AS occurrences
-GROUP BY 1, 2
-HAVING count(*) >= {{ min_count }}
+    SELECT row_start + partner AS cell, count(*) AS baskets
+    FROM (
+        SELECT {{ "item" if is_narrow else "CAST(item AS BIGINT)" }} * {{ width }} AS row_start, {{ fn.unnest("partners") }} AS partner
+        FROM {{ tails }} AS tails
+    ) AS occurrences
+    GROUP BY 1
+    HAVING count(*) >= {{ min_count }}
+) AS counters
