@@ -104,10 +104,8 @@ def pairs_by_bitmaps(encoded: Encoded, min_count: int) -> Pairs:
 
 def cheapest_method(encoded: Encoded, min_count: int) -> str:
     width, visits, dialect = encoded.width, encoded.pair_visits, encoded.lines.run.dialect
-    if (
-        visits >= FEW_PAIRS
-        and item_bitmap_cost(encoded, encoded.sizes, width**2 / 2) < visits * dialect.words_per_bit_set / 4
-    ):
+    per_visit = dialect.words_per_bit_set / (4 if dialect.has_counter_arrays else 2)
+    if visits >= FEW_PAIRS and item_bitmap_cost(encoded, encoded.sizes, width**2 / 2) < visits * per_visit:
         return "bitmaps"
     return method_for(dialect, width, visits, min_count)
 
