@@ -32,7 +32,8 @@ FROM (
         JOIN {{ items }} AS items ON items.item = lines.item{{ " AND items.root = lines.root" if roots }}
         WHERE {{ "TRUE" if whole else "items.id <= %s" % common }}
 {% if parts > 1 %}
-          AND {{ fn.hash(key | each("lines.%s")) }} % {{ parts }} = {{ part }}
+          -- A range, since a planner takes an equality to leave a handful of lines.
+          AND {{ fn.hash(key | each("lines.%s")) }} BETWEEN {{ part * 2 ** 63 // parts }} AND {{ (part + 1) * 2 ** 63 // parts - 1 }}
 {% endif %}
         GROUP BY {{ key | each("lines.%s") }}
     ) AS gathered

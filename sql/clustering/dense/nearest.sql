@@ -20,7 +20,7 @@ FROM (
 {% endfor %}
 {% for vector, centre in centres %}
     {% if point %}
-            {{ ("power(%s, 2)" if coordinates else "%s") % fn.vector_distance("vector", vector) }}
+            {{ ([fn.vector_distance("vector", vector)] * (2 if coordinates else 1)) | join(" * ") }}
     {%- endif %}
     {% for x in coordinates %}
         {% set term = "(%s - %s) * (%s - %s)" % (x, centre[loop.index0], x, centre[loop.index0]) %}
