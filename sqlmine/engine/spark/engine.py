@@ -26,6 +26,7 @@ DOWNLOAD_ROWS = 1_000_000  # the most that the driver holds at once
 _SETTINGS = {
     "spark.sql.variable.substitute": "false",
     "spark.sql.constraintPropagation.enabled": "false",  # takes exponential time on long chains of steps
+    "spark.sql.codegen.hugeMethodLimit": "8000",  # the JVM never compiles a longer method
     "spark.sql.adaptive.coalescePartitions.minPartitionSize": "64k",  # a small table can be much work
 }
 _JOB_GROUP = "spark.jobGroup.id"
