@@ -13,7 +13,6 @@ from sqlmine.engine.run import Steps
 from sqlmine.engine.values import Column, Sql, Table
 
 ARRAY_CELLS = 2**23 - 2  # such a counter array takes 75 MB a thread
-ARRAY_WIDTH = 2**11 - 2  # of the largest square one, whose sides are powers of two
 FEW_PAIRS = 1_000_000
 FEWEST_SLOTS, MOST_SLOTS = 32, 256  # buckets for each item's partners; fn.slot_mask holds 256
 
@@ -48,12 +47,11 @@ class PairCounter:
         return Pairs(self._store("selfjoin", lines=self.numbered_lines(prefiltered), key=self.key))
 
     def _counters(self) -> Pairs:
-        cells = self.width**2 if isinstance(self.width, int) else None
-        hint = self._array_of(cells if cells and cells <= ARRAY_WIDTH**2 else None)
-        if hint is Hint.COUNTER_ARRAY:
-            return Pairs(self._store("counter_array", hint, tails=self._tails(), width=self.width))
-        parts = self.steps.parts_for(self.visits, self.lines)
-        context = {"width": self.width, "is_narrow": bool(cells and cells < 2**31), "min_count": self.min_count}
+        cells = self.width**2 if isinstance(self.width, int) and self.width**2 < 2**31 else None
+        hint = self._array_of(cells)
+        fits = hint is Hint.COUNTER_ARRAY and (cells or 0) <= ARRAY_CELLS
+        parts = 1 if fits else self.steps.parts_for(self.visits, self.lines)
+        context = {"width": self.width, "cells": cells, "min_count": self.min_count}
         contexts = [{**context, "tails": self._tails(part, parts)} for part in range(parts)]
         return Pairs(self.steps.store_parts("association/pairs/counters", contexts, "pairs", hint))
 
@@ -112,6 +110,6 @@ def cheapest_method(encoded: Encoded, min_count: int) -> str:
 
 def method_for(dialect: Dialect, width: int, visits: int, min_count: int) -> str:
     """Counters while they fit an array or few are touched; else buckets, if most of those stay light."""
-    if visits < FEW_PAIRS or width <= ARRAY_WIDTH or not dialect.has_counter_arrays:
+    if visits < FEW_PAIRS or width**2 < ARRAY_CELLS or not dialect.has_counter_arrays:
         return "counters"
     return "buckets" if visits / (width * slots_for(width, visits)) < min_count else "counters"

@@ -4,9 +4,9 @@ SELECT
     CAST(cell % {{ width }} AS {{ fn.item_type }}) AS item,
     baskets
 FROM (
-    SELECT row_start + partner AS cell, count(*) AS baskets
+    SELECT {{ fn.cell("row_start + partner", cells) if cells else "row_start + partner" }} AS cell, count(*) AS baskets
     FROM (
-        SELECT {{ "item" if is_narrow else "CAST(item AS BIGINT)" }} * {{ width }} AS row_start, {{ fn.unnest("partners") }} AS partner
+        SELECT {{ "item" if cells else "CAST(item AS BIGINT)" }} * {{ width }} AS row_start, {{ fn.unnest("partners") }} AS partner
         FROM {{ tails }} AS tails
     ) AS occurrences
     GROUP BY 1
