@@ -124,7 +124,7 @@ def _counted(examples: Examples, coded: Sequence[Coded]) -> Iterator[Term]:
         return
     table = store_codes(examples, coded)
     rows = examples.run.view("trees/growth/at_nodes", coded=table, route=0)
-    for number, cells in count_cells(examples, rows, np.array([examples.count]), coded, range(len(coded))):
+    for number, cells in count_cells(examples, rows, np.array([examples.count]), coded):
         one, has_missing = coded[number], bool(cells.code[0] == 0)
         missing = cells.sums[1:, :has_missing].T.tolist()
         end = len(one.categories) + 1 if one.categories is not None else math.inf

@@ -5,7 +5,9 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from sqlmine.engine.arrays import fetch_columns
+import numpy as np
+
+from sqlmine.engine.arrays import Floats, fetch_columns
 from sqlmine.engine.constants import by_column, lookup
 from sqlmine.engine.run import Run
 from sqlmine.engine.values import Kind, Literal, Sql, Table
@@ -20,6 +22,7 @@ from sqlmine.trees.thresholds import between
 log = logging.getLogger("sqlmine")
 
 SAMPLE_ROWS = 30_000
+MOST_EXACT_CELLS = 50_000  # past this, the engine picks among exact values, and sends only its best cut
 MOST_CATEGORIES = 50_000
 MOST_CATEGORIES_IN_A_CASE = 16
 FEATURES_AT_ONCE = 24  # grouping sets cost the square of their number in planning, and Spark takes only 64
@@ -34,6 +37,17 @@ class Coded:
     has_rare: bool = False
     bins: Bins | None = None
     dictionary: Sql | None = None
+    # On many rows an exact feature is binned as well, and its different values are counted.
+    guide: "Coded | None" = None
+    different: int = 0
+    is_guide: bool = False
+
+    def column(self, number: int) -> Sql:
+        return Sql(f"{'g' if self.is_guide else 'b'}{number}")
+
+    def to_count(self, sizes: Floats) -> "Coded":
+        """Its guide, if nodes of these sizes would have too many exact values to fetch."""
+        return self.guide if self.guide and np.minimum(sizes, self.different).sum() > MOST_EXACT_CELLS else self
 
     @property
     def is_exact(self) -> bool:
@@ -61,7 +75,7 @@ def choose_codes(draw: Draw, features: Sequence[Feature], is_exact: bool) -> lis
     for start in range(0, len(named), FEATURES_AT_ONCE):
         _find_categories(examples, named[start : start + FEATURES_AT_ONCE])
     ordered = [one for one in coded if one.feature.input.holds.is_ordered]
-    if ordered and not is_exact:
+    if ordered and (not is_exact or examples.count > MOST_EXACT_CELLS):
         samples = fetch_columns(
             run,
             "trees/examples/numbers",
@@ -71,12 +85,23 @@ def choose_codes(draw: Draw, features: Sequence[Feature], is_exact: bool) -> lis
             below=draw.below(SAMPLE_ROWS),
         )
         for one, sample in zip(ordered, samples, strict=True):
-            one.bins = Bins(sample, one.feature.input)
+            bins = Bins(sample, one.feature.input)
+            if is_exact:
+                one.guide = Coded(one.feature, bins=bins, is_guide=True)
+                value = one.feature.value(run.dialect)
+                (one.different,) = run.fetch_one("trees/examples/different", rows=examples.rows, value=value)
+            else:
+                one.bins = bins
     return coded
 
 
+def code_columns(coded: Sequence[Coded]) -> list[tuple[int, Coded]]:
+    """Each feature and each guide, with the feature's number."""
+    return [(number, one) for number, feature in enumerate(coded) for one in (feature, feature.guide) if one]
+
+
 def store_codes(examples: Examples, coded: Sequence[Coded]) -> Table:
-    """The examples as columns b0, b1, …, y and w. A numeric y is centred."""
+    """The examples as a column of codes for each feature and guide, y and w. A numeric y is centred."""
     run, dialect = examples.run, examples.run.dialect
     classes = len(examples.target.classes)
     y = Sql(f"y - {dialect.quote_literal(Literal(examples.centre))}" if not classes else "y")
@@ -84,7 +109,7 @@ def store_codes(examples: Examples, coded: Sequence[Coded]) -> Table:
         "trees/examples/coded",
         rows=examples.rows,
         values=[one.feature.column if _is_plain(one) else one.feature.value(dialect) for one in coded],
-        codes=[_code(run, one, number) for number, one in enumerate(coded)],
+        codes=[(one.column(number), _code(run, one, number)) for number, one in code_columns(coded)],
         dictionaries=[(number, one.dictionary) for number, one in enumerate(coded) if one.dictionary],
         y=dialect.as_byte(y) if 0 < classes < 256 else y,
         is_weighted=examples.is_weighted,

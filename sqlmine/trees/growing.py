@@ -1,7 +1,6 @@
 """Grow a tree level by level, then cut back what its data does not support."""
 
 import logging
-import math
 import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -9,14 +8,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sqlmine.engine.arrays import Floats
+from sqlmine.engine.values import Sql
 from sqlmine.errors import InputError, LimitError
 from sqlmine.trees.coding import Coded, store_codes
-from sqlmine.trees.criteria import TINY, Criterion
+from sqlmine.trees.contest import Contest
+from sqlmine.trees.criteria import Criterion
+from sqlmine.trees.exact_cuts import Guided
 from sqlmine.trees.examples import Examples
-from sqlmine.trees.histograms import MOST_ROWS_BY_VALUE, Cells, best_cuts, count_cells
+from sqlmine.trees.histograms import Cells, count_cells
 from sqlmine.trees.routing import Bud, Router
-from sqlmine.trees.splitting import TIE, Proposal, Splitter
+from sqlmine.trees.splitting import Splitter
 from sqlmine.trees.tree_model import DEEPEST
 
 progress = logging.getLogger("sqlmine.progress")
@@ -87,67 +88,44 @@ class Grower:
             _prune(root)
         return root
 
-    def _histograms(self, level: Level, router: Router) -> Iterator[tuple[int, Cells]]:
-        """In the features' order, which settles ties."""
-        rows, sizes = router.rows(level.counted), np.array([bud.sums[0] for bud in level.buds[: level.counted]])
-        in_engine = [one.is_exact and sizes.sum() > MOST_ROWS_BY_VALUE for one in self.coded]
-        others = [number for number, is_cut in enumerate(in_engine) if not is_cut]
-        counted = count_cells(self.examples, rows, sizes, self.coded, others)
+    def _histograms(self, level: Level, rows: Sql) -> Iterator[tuple[int, Cells, bool]]:
+        """Each feature's number and cells, and whether those are only its guide's."""
+        sizes = np.array([bud.sums[0] for bud in level.buds[: level.counted]])
+        counted = [one.to_count(sizes) for one in self.coded]
         above, self._above, room = self._above, {}, MOST_SUMS_KEPT if self._can_subtract else 0
-        for number, one in enumerate(self.coded):
-            if in_engine[number]:
-                yield number, best_cuts(self.examples, rows, number, self.criterion, self.limits.min_leaf)
-                continue
-            _, cells = next(counted)
+        for number, cells in count_cells(self.examples, rows, sizes, counted):
             if level.parents:
-                cells = cells.with_siblings(
-                    above.pop(number), np.array(level.parents), np.array(level.siblings), one.codes
-                )
+                parents, siblings = np.array(level.parents), np.array(level.siblings)
+                cells = cells.with_siblings(above.pop(number), parents, siblings, counted[number].codes)
             if (room := room - cells.sums.size) >= 0:
                 self._above[number] = cells
-            yield number, cells
+            yield number, cells, counted[number].is_guide
 
     def _split(self, level: Level, router: Router) -> None:
         """Give each node its best split, if it is to have one."""
-        criterion, limits = self.criterion, self.limits
-        best = np.full(len(level.buds), -np.inf)
-        for number, cells in self._histograms(level, router):
+        limits, rows, guided = self.limits, router.rows(level.counted), {}
+        for number, cells, is_guide in self._histograms(level, rows):
             if number == 0:
                 totals = cells.by_node(cells.sums)
                 for bud, sums in zip(level.buds, totals.T, strict=True):
                     bud.sums = sums
                 is_open = np.array([self._is_open(bud) for bud in level.buds])
-                stake, impurity = criterion.stake(totals), np.maximum(criterion.impurity(totals), TINY)
-                # Larger nodes must show more, as under the Bayesian information criterion.
-                bar = math.log(10 * len(self.coded)) + np.log(np.maximum(criterion.cases(totals), 1)) / 2
-                winners: dict[int, tuple[int, Cells, float, float]] = {}
-            proposal = self.splitter.propose(cells, self.coded[number])
-            margin = proposal.evidence - proposal.search - bar
-            score = self._score(proposal, impurity, margin)
-            is_better = is_open & (proposal.gain / stake >= limits.min_gain - TIE) & (score > best + TIE)
-            for node in np.flatnonzero(is_better).tolist():
-                span = cells.span(node)
-                own = Cells(proposal.branch[span].copy(), cells.code[span].copy(), cells.sums[:, span].copy())
-                winners[node] = (number, own, proposal.gain[node] / stake[node], margin[node])
-            best[is_better] = score[is_better]
-        for node, (number, own, gain, margin_of_node) in winners.items():
+                contest = Contest(self.criterion, totals, is_open, len(self.coded), limits.min_gain, limits.prune)
+            if is_guide:
+                guided[number] = Guided(number, self.coded[number].different, cells, self.splitter)
+            else:
+                contest.enter(number, cells, self.splitter.propose(cells, self.coded[number]))
+        # The likeliest winners go first, so that the others have more to beat.
+        for number in sorted(guided, key=lambda number: guided[number].least_loss):
+            if cells_by_value := guided[number].best_cuts(self.examples, rows, contest.gain_to_beat()):
+                contest.enter(number, cells_by_value, self.splitter.propose(cells_by_value, self.coded[number]))
+        for node, (number, own, gain, margin) in contest.winners.items():
             bud = level.buds[node]
-            if margin_of_node > 0 or not limits.prune or not bud.is_on_trial or bud.depth <= FREE_LEVELS:
-                bud.feature, bud.gain, bud.margin = number, float(gain), float(margin_of_node)
+            if margin > 0 or not limits.prune or not bud.is_on_trial or bud.depth <= FREE_LEVELS:
+                bud.feature, bud.gain, bud.margin = number, gain, margin
                 self._branch(bud, own)
 
-    def _score(self, proposal: Proposal, impurity: Floats, margin: Floats) -> Floats:
-        """What features compete on. Under pruning, each first gives up what chance would gain from its many values."""
-        score = np.maximum(proposal.gain, 0) / impurity
-        if self.criterion.name == "gain-ratio":
-            score = score / np.maximum(proposal.balance, TINY)
-        if self.limits.prune:
-            earned = np.minimum((proposal.evidence - proposal.search) / np.maximum(proposal.statistic / 2, 1), 1)
-            score = np.where(margin > 0, score * earned, margin)
-        return np.where(np.isfinite(proposal.gain), score, -np.inf)
-
     def _branch(self, bud: Bud, own: Cells) -> None:
-        """`own` has the node's cells, with the branch of each in place of its node."""
         coded, branch = self.coded[bud.feature], own.node
         if coded.categories is None:
             sums = [own.sums[:, branch == side].sum(axis=1) for side in (0, 1)]

@@ -10,12 +10,10 @@ from numpy.typing import NDArray
 from sqlmine.engine.arrays import Floats, Integers, fetch_columns
 from sqlmine.engine.values import Sql
 from sqlmine.trees.coding import Coded
-from sqlmine.trees.criteria import Classes, Criterion
 from sqlmine.trees.examples import Examples
 
 CELLS_AT_ONCE = 1_500_000
 FEATURES_IN_A_PASS = 8  # more grouping sets than this at once are slower
-MOST_ROWS_BY_VALUE = 50_000  # past this, the engine picks among exact values, and sends only its best cut
 
 
 class Cells:
@@ -46,6 +44,12 @@ class Cells:
     def spread(self, of_nodes: NDArray[Any]) -> NDArray[Any]:
         return np.repeat(of_nodes, self.lengths, axis=-1)
 
+    def running(self, totals: Floats) -> Floats:
+        """The sums of each cell and those before it in its node, given the nodes' `totals`."""
+        sums = self.sums.copy()
+        sums[:, self.starts[1:]] -= totals[:, :-1]  # so that they start afresh in each node
+        return np.cumsum(sums, axis=1, out=sums)
+
     def take(self, places: Integers) -> "Cells":
         return Cells(self.node[places], self.code[places], self.sums.take(places, axis=1))
 
@@ -65,13 +69,12 @@ class Cells:
         return Cells(nodes, np.concatenate([self.code, rest.code]), np.concatenate([self.sums, rest.sums], axis=1))
 
 
-def count_cells(
-    examples: Examples, rows: Sql, sizes: Floats, coded: Sequence[Coded], features: Sequence[int]
-) -> Iterator[tuple[int, Cells]]:
+def count_cells(examples: Examples, rows: Sql, sizes: Floats, coded: Sequence[Coded]) -> Iterator[tuple[int, Cells]]:
     """Each feature's cells, in few scans. `rows` has a `node` for each of `sizes`, its count of rows."""
     classes = len(examples.target.classes)
-    for batch in _batches(sizes, coded, features, classes or 1):
-        context = {"rows": rows, "features": batch, "classes": classes, "is_weighted": examples.is_weighted}
+    for batch in _batches(sizes, coded, classes or 1):
+        features = [(number, coded[number].column(number)) for number in batch]
+        context = {"rows": rows, "features": features, "classes": classes, "is_weighted": examples.is_weighted}
         feature, *columns = fetch_columns(examples.run, "trees/growth/histograms", **context)
         feature = feature.astype(np.uint16)
         order = np.argsort(feature, kind="stable")
@@ -80,33 +83,11 @@ def count_cells(
             yield number, _gather(code, slot.astype(np.int64), measures, classes, coded[number].codes)
 
 
-def best_cuts(examples: Examples, rows: Sql, number: int, criterion: Criterion, min_leaf: int) -> Cells:
-    """An exact feature's cells, merged on each side of the cut that the engine finds best."""
-    classes, w = len(examples.target.classes), examples.weight.text
-    measures = [f"CASE WHEN y = {k} THEN {w} ELSE 0 END" for k in range(classes)] or [w, f"{w} * y", f"{w} * y * y"]
-    stakes = criterion.stakes if isinstance(criterion, Classes) else None
-    node, code, values, *sums = fetch_columns(
-        examples.run,
-        "trees/growth/best_cuts",
-        rows=rows,
-        code=Sql(f"b{number}"),
-        missing=-np.inf,
-        measures=[Sql(measure) for measure in ("1", *measures)],
-        stakes=[1] * classes if stakes is None else stakes.tolist(),
-        is_gini=criterion.name == "gini",
-        sized=[0] if criterion.cases_per_row else list(range(1, (classes or 1) + 1)),
-        min_leaf=min_leaf,
-    )
-    cells = Cells(node.astype(np.int64), code, np.stack(sums))
-    cells.values = values[cells.starts]
-    return cells
-
-
-def _batches(sizes: Floats, coded: Sequence[Coded], features: Sequence[int], classes: int) -> Iterator[list[int]]:
+def _batches(sizes: Floats, coded: Sequence[Coded], classes: int) -> Iterator[list[int]]:
     batch: list[int] = []
     cells = 0.0
-    for number in features:
-        most = float(np.minimum(sizes, coded[number].codes * classes).sum())
+    for number, one in enumerate(coded):
+        most = float(np.minimum(sizes, one.codes * classes).sum())
         if batch and (cells + most > CELLS_AT_ONCE or len(batch) == FEATURES_IN_A_PASS):
             yield batch
             batch, cells = [], 0

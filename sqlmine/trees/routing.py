@@ -13,7 +13,7 @@ from sqlmine.engine.arrays import Flags, Floats
 from sqlmine.engine.constants import by_column, lookup
 from sqlmine.engine.values import Literal, Sql, Table
 from sqlmine.trees.cases import case
-from sqlmine.trees.coding import Coded
+from sqlmine.trees.coding import Coded, code_columns
 from sqlmine.trees.examples import Examples
 
 MOST_TESTS_IN_A_CASE = 150
@@ -41,7 +41,8 @@ class Bud:
 class Router:
     def __init__(self, examples: Examples, coded: Sequence[Coded], table: Table, root: Bud) -> None:
         self._run, self._coded, self._table, self._root = examples.run, coded, table, root
-        self._columns = [Sql(f"b{n}") for n in range(len(coded))] + [Sql("y")] + [Sql("w")] * examples.is_weighted
+        self._columns = [one.column(number) for number, one in code_columns(coded)]
+        self._columns += [Sql("y")] + [Sql("w")] * examples.is_weighted
         self._level = [root]
         self._stored: Table | None = None
         self._routed: list[Table] = []

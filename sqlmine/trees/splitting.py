@@ -54,15 +54,12 @@ class Splitter:
     def _cut(self, cells: Cells, totals: Floats, has_missing: Flags) -> Flags:
         """Which cells lie past each node's best cut. A first cell of missing values may go either way."""
         criterion, starts = self.criterion, cells.starts
-        parent = cells.spread(totals)
-        left = cells.sums.copy()
-        left[:, starts[1:]] -= totals[:, :-1]  # so that the running sums start afresh in each node
-        np.cumsum(left, axis=1, out=left)
-        loss = self._loss(left, parent)
+        parent, left = cells.spread(totals), cells.running(totals)
+        loss = self.loss(left, parent)
         missing_right = np.zeros(len(loss), bool)
         tolerance = TIE * criterion.impurity(totals)
         if has_missing.any():
-            other = self._loss(left - cells.spread(cells.sums[:, starts] * has_missing), parent)
+            other = self.loss(left - cells.spread(cells.sums[:, starts] * has_missing), parent)
             other[starts + cells.lengths - 1] = np.inf  # the same split as that after the first cell
             missing_right = other + cells.spread(tolerance) < loss
             loss = np.minimum(loss, other)
@@ -73,7 +70,8 @@ class Splitter:
         goes_right[starts] |= missing_right[best]
         return goes_right
 
-    def _loss(self, left: Floats, parent: Floats) -> Floats:
+    def loss(self, left: Floats, parent: Floats) -> Floats:
+        """Of parting `left` from the rest; infinite where a side is too small."""
         criterion, right = self.criterion, parent - left
         loss = criterion.loss(left, parent) + criterion.loss(right, parent)
         loss[~(self._is_enough(left) & self._is_enough(right))] = np.inf
@@ -104,7 +102,7 @@ class Splitter:
 
     def _best_subset(self, sums: Floats, total: Floats) -> Floats:
         subsets = _subsets(sums.shape[1])
-        loss = self._loss(sums @ subsets, total)
+        loss = self.loss(sums @ subsets, total)
         return subsets[:, np.argmax(loss <= loss.min() + TIE * self.criterion.impurity(total))]
 
     def _by_value(self, cells: Cells, totals: Floats) -> Proposal:

@@ -15,13 +15,12 @@ from sqlmine.results.models import FilePath
 from sqlmine.results.result import noting_options
 from sqlmine.sources.rows import ColumnNames
 from sqlmine.sources.source import Source
-from sqlmine.trees.coding import Coded, choose_codes
+from sqlmine.trees.coding import MOST_EXACT_CELLS, Coded, choose_codes
 from sqlmine.trees.conditions import rules
 from sqlmine.trees.criteria import Classes, Criterion, Variance
 from sqlmine.trees.examples import Examples, Roles
 from sqlmine.trees.fitted import Fit, Fitted, Parts, start_training
 from sqlmine.trees.growing import Grower, Limits
-from sqlmine.trees.histograms import MOST_ROWS_BY_VALUE
 from sqlmine.trees.holdout import HOLDOUT, Holdout
 from sqlmine.trees.routing import Bud
 from sqlmine.trees.splitting import Splitter
@@ -84,7 +83,7 @@ def grow_tree(
         positive=positive,
     ) as training:
         examples = training.examples
-        is_small = examples.count <= min(MOST_ROWS_BY_VALUE, MOST_EXACT_VALUES / len(examples.features))
+        is_small = examples.count <= min(MOST_EXACT_CELLS, MOST_EXACT_VALUES / len(examples.features))
         coded = choose_codes(training.draw, examples.features, exact or is_small)
         splitter = Splitter(_criterion(criterion, examples), min_leaf, splits == "multiway")
 

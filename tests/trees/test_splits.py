@@ -5,7 +5,7 @@ import pytest
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 import sqlmine
-from sqlmine.trees import growing, routing
+from sqlmine.trees import bins, coding, routing
 from tests.helpers import FIXTURES, store
 from tests.trees import oracle
 from tests.trees.data import mixed, table
@@ -49,7 +49,7 @@ def test_a_tiny_difference_separates(db):
 @pytest.mark.parametrize(("criterion", "classes"), [("gini", 2), ("gini", 4), ("entropy", 3), ("variance", 0)])
 def test_every_split_equals_brute_force(duck, monkeypatch, criterion, classes, weighted, min_leaf, in_engine):
     if in_engine:
-        monkeypatch.setattr(growing, "MOST_ROWS_BY_VALUE", 0)
+        monkeypatch.setattr(coding, "MOST_EXACT_CELLS", 0)
     rows = mixed(classes + min_leaf, 60, classes, weighted=weighted)
     options = {"criterion": criterion, "min_leaf": min_leaf, "weight": "w" if weighted else None}
     model = sqlmine.grow_tree(duck, table(rows), **WHOLE, **options).model
@@ -77,11 +77,40 @@ def test_every_split_equals_scikit_learns(duck, criterion):
             assert node.split.gain == pytest.approx(gain, abs=1e-9)
 
 
+@pytest.mark.parametrize("fewest_bins", [4, bins.BINS])
+@pytest.mark.parametrize(
+    ("target", "options"),
+    [
+        ("(signal > 1)::TEXT", {}),
+        ("(signal > 1)::TEXT", {"min_leaf": 70, "weight": "w", "payoff": "true:true=3,false:true=-7"}),
+        ("'k' || floor(signal * 1.4)", {"criterion": "entropy"}),
+        ("'k' || floor(signal * 4)", {}),
+        ("(signal > 1 OR e > 0.97)::TEXT", {"criterion": "gain-ratio"}),
+        ("signal", {}),
+        ("1e6 + pow(signal, 5)", {"min_leaf": 30, "weight": "w"}),
+    ],
+)
+def test_sorting_only_promising_bins_finds_the_cuts_that_trying_every_value_does(
+    duck, monkeypatch, target, options, fewest_bins
+):
+    a, b, c, d, e = (f"hash(hash(i, {n})) % 100003 / 100003" for n in range(5))
+    source = f"""
+        SELECT a, CASE WHEN e < 0.9 - b / 3 THEN b END AS b, (1000 * c)::INT AS noise, -a AS twin,
+            1 + e AS w, {target} AS y
+        FROM (SELECT {a} AS a, {b} AS b, {c} AS c, {e} AS e, a * a + b + {d} / 2 AS signal FROM range(3000) r (i))"""
+    options = WHOLE | options | {"max_depth": 4, "features": "noise,a,b,twin"}
+    expected = sqlmine.grow_tree(duck, source, **options).model
+    monkeypatch.setattr(coding, "MOST_EXACT_CELLS", 0)
+    monkeypatch.setattr(bins, "BINS", fewest_bins)
+    assert shape(sqlmine.grow_tree(duck, source, **options).model) == shape(expected)
+    assert len(expected.nodes) > 15
+
+
 @pytest.mark.parametrize(("classes", "depth"), [(3, 3), (0, 2)])
 def test_all_engines_and_plans_grow_one_tree(db, duck, monkeypatch, classes, depth):
     rows = mixed(2, 150, classes)
     expected = sqlmine.grow_tree(duck, table(rows[::-1]), max_depth=depth, **WHOLE).model
-    monkeypatch.setattr(growing, "MOST_ROWS_BY_VALUE", 149)
+    monkeypatch.setattr(coding, "MOST_EXACT_CELLS", 20)
     monkeypatch.setattr(routing, "MOST_TESTS_IN_A_CASE", 1)
     model = sqlmine.grow_tree(db, store(db, "mixed", table(rows)), max_depth=depth, **WHOLE).model
     assert shape(model) == shape(expected)

@@ -1,7 +1,7 @@
 -- One row per example, with each feature as a code: its bin, its category's number, or its exact value.
 SELECT
-{% for code in codes %}
-    {{ code }} AS b{{ loop.index0 }},
+{% for column, code in codes %}
+    {{ code }} AS {{ column }},
 {% endfor %}
     {{ y }} AS y{{ ", w" if is_weighted }}
 FROM (

@@ -1,6 +1,7 @@
 -- Up to three rows per node: the sums of its missing values, and of each side of one feature's best cut.
--- Every cut is tried, with the missing values on either side. s0 counts rows.
-{% set sums = range(measures | length) %}
+-- The edge of each bin is tried, and every value in the promising bins, with the missing values on either side.
+-- s0 counts rows.
+{% set sums = range(1 + (classes or 3)) %}
 {% macro loss(side) %}
 {% set weight %}({% for s in sums[1:] %}{{ stakes[s - 1] if stakes }} * {{ side }}{{ s }}{{ " + " if not loop.last }}{% endfor %}){% endset %}
 {% if not stakes %}
@@ -13,13 +14,18 @@
 {%- endif %}
 {% endmacro %}
 WITH cells AS (
-    SELECT node, {{ code }} AS code{% for measure in measures %}, {{ fn.as_float("sum(%s)" % measure) }} AS s{{ loop.index0 }}{% endfor %}
-
+    SELECT
+        node, min(b{{ feature }}) AS lowest, max(b{{ feature }}) AS code, {{ fn.as_float("count(*)") }} AS s0
+{% for s in sums[1:] %}
+    {% set measure = "CASE WHEN y = %s THEN %s ELSE 0 END" % (s - 1, weight) if classes else weight ~ " * y" * (s - 1) %}
+        , {{ fn.as_float("sum(%s)" % measure) }} AS s{{ s }}
+{% endfor %}
     FROM {{ rows }} AS examples
-    GROUP BY node, {{ code }}
+    LEFT JOIN {{ promising }} AS promising ON promising.slot = node * 256 + g{{ feature }}
+    GROUP BY node, g{{ feature }}, CASE WHEN promising.slot IS NOT NULL THEN b{{ feature }} END
 ), totals AS (
     SELECT
-        node, count(*) AS code_count
+        node
 {% for s in sums %}
         , sum(s{{ s }}) AS t{{ s }}, sum(CASE WHEN code = {{ missing }} THEN s{{ s }} ELSE 0 END) AS m{{ s }}
 {% endfor %}
@@ -27,7 +33,7 @@ WITH cells AS (
     GROUP BY node
 ), cuts AS (
     SELECT
-        node, code, lead(code) OVER (PARTITION BY node ORDER BY code) AS next_code
+        node, code, lead(lowest) OVER (PARTITION BY node ORDER BY code) AS next_code
 {% for s in sums %}
         , sum(s{{ s }}) OVER (PARTITION BY node ORDER BY code ROWS UNBOUNDED PRECEDING) AS c{{ s }}
 {% endfor %}
@@ -65,8 +71,7 @@ WITH cells AS (
 )
 SELECT
     totals.node,
-    CASE part WHEN 0 THEN {{ missing }} WHEN 1 THEN code ELSE next_code END AS code,
-    code_count
+    CASE part WHEN 0 THEN {{ missing }} WHEN 1 THEN code ELSE next_code END AS code
 {% for s in sums %}
     , CASE part WHEN 0 THEN m{{ s }} WHEN 1 THEN c{{ s }} ELSE t{{ s }} - m{{ s }} - c{{ s }} END AS s{{ s }}
 {% endfor %}

@@ -1,7 +1,7 @@
 -- One row per feature, code, node and class that occur together. A slot is a node and a class in one number.
 SELECT
-    CASE{% for b in features %} WHEN b{{ b }} IS NOT NULL THEN {{ b }}{% endfor %} END AS feature,
-    coalesce({% for b in features %}b{{ b }}, {% endfor %}NULL) AS code,
+    CASE{% for number, b in features %} WHEN {{ b }} IS NOT NULL THEN {{ number }}{% endfor %} END AS feature,
+    coalesce({% for _, b in features %}{{ b }}, {% endfor %}NULL) AS code,
     slot,
     count(*) AS row_count
 {% if is_weighted %}
@@ -15,4 +15,4 @@ FROM (
     SELECT *, {% if classes %}node * {{ classes }} + y{% else %}node{% endif %} AS slot
     FROM {{ rows }} AS examples
 ) AS examples
-GROUP BY GROUPING SETS ({% for b in features %}(slot, b{{ b }}){{ ", " if not loop.last }}{% endfor %})
+GROUP BY GROUPING SETS ({% for _, b in features %}(slot, {{ b }}){{ ", " if not loop.last }}{% endfor %})
