@@ -11,25 +11,33 @@ from sqlmine.recommend.training import Training
 
 METHODS = ("neighbours", "clusters", "rules")
 MOST_TOP, MOST_CLUSTERS = 10_000, 200
+USUAL_CLUSTERS, USUAL_CONFIDENCE = 8, 0.05
 
 
 @dataclass(frozen=True)
 class Method:
     name: str
     top: int
-    k: int
+    k: int | None
     neighbours: int | None
     by_basket: bool
     min_count: int | None
-    min_confidence: Number
+    min_confidence: Number | None
     seed: int
 
     def __post_init__(self) -> None:
         check_choice(self.name, METHODS, "--method")
         if whole_number(self.seed, "--seed") < 0:
             raise InputError(f"--seed takes a whole number, 0 or more; not {self.seed}.")
-        if self.name != "rules" and (self.by_basket or self.min_count is not None):
-            raise InputError("--basket and --min-count say how rules are mined.\nTry: --method rules")
+        for given, flag, method in (
+            (self.by_basket or None, "--basket", "rules"),
+            (self.min_count, "--min-count", "rules"),
+            (self.min_confidence, "--min-confidence", "rules"),
+            (self.k, "--k", "clusters"),
+            (self.neighbours, "--neighbours", "neighbours"),
+        ):
+            if given is not None and self.name != method:
+                raise InputError(f"{flag} does not go with --method {self.name}.\nTry: --method {method}")
         for value, flag, most in (
             (self.top, "--top", MOST_TOP),
             (self.k, "--k", MOST_CLUSTERS),
@@ -62,7 +70,8 @@ class Method:
         if self.name == "rules":
             from sqlmine.recommend.from_rules import FromRules
 
-            return FromRules(db, training, self.by_basket, self.min_count, self.min_confidence)
+            confidence = USUAL_CONFIDENCE if self.min_confidence is None else self.min_confidence
+            return FromRules(db, training, self.by_basket, self.min_count, confidence)
         if self.name == "clusters":
             from sqlmine.recommend.coclusters import CoClusters
 
@@ -70,5 +79,5 @@ class Method:
                 raise InputError(
                     "There is nothing to cluster: no row has a user and an item. Check the source and --where."
                 )
-            return CoClusters(training, self.k, self.seed)
+            return CoClusters(training, self.k or USUAL_CLUSTERS, self.seed)
         return Neighbours(training, self.neighbours)

@@ -113,7 +113,9 @@ def test_a_cart_of_unknown_items_gets_the_best_rated_in_the_order_of_their_score
     assert ({row["because"] for row in found}, scores) == ({"popular"}, sorted(scores, reverse=True))
 
 
-@pytest.mark.parametrize("options", [{"seed": -1}, {"min_count": 5}, {"basket": "item"}])
+@pytest.mark.parametrize(
+    "options", [{"seed": -1}, {"min_count": 5}, {"basket": "item"}, {"k": 3}, {"min_confidence": 0.2}]
+)
 def test_options_that_cannot_apply_are_refused(duck, options):
     with pytest.raises(sqlmine.InputError, match="--" + next(iter(options)).replace("_", "-")):
         sqlmine.recommend_items(duck, store(duck, "bought", tastes(1)), **options)
