@@ -19,6 +19,7 @@ from sqlmine.sources.baskets import Lines
 TRIED_ITEMS = 4000
 WANTED_PAIRS = 2000
 QUICK_BUDGET = 500_000
+CANDIDATES_PER_LINE, LEAST_BUDGET = 5, 10_000  # in a small table, two long baskets that agree could spend it all
 
 
 @dataclass(frozen=True)
@@ -82,7 +83,8 @@ def _mine_quickly(encoded: Encoded, search: Search, floor: int) -> tuple[Lattice
     counts = _top_counts(encoded.lines.run, pairs.counts, WANTED_PAIRS)
     ranks = (WANTED_PAIRS >> halvings for halvings in range(WANTED_PAIRS.bit_length()))
     ladder = sorted({counts[rank - 1] if rank <= len(counts) else floor for rank in ranks})
-    quickly = replace(search, budget=min(search.budget, QUICK_BUDGET))
+    in_proportion = max(LEAST_BUDGET, CANDIDATES_PER_LINE * encoded.kept_lines)
+    quickly = replace(search, budget=min(search.budget, QUICK_BUDGET, in_proportion))
     for min_count in ladder:
         with suppress(LimitError):
             return apriori(encoded, quickly, min_count, pairs), min_count

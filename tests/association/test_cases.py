@@ -90,6 +90,11 @@ def test_empty_source(duck, find, threshold):
     assert len(find(sqlmine.Baskets(duck, "lines", where="false"), **threshold)) == 0
 
 
+def test_two_long_baskets_that_agree_do_not_flood_a_small_table(duck):
+    baskets = [list(range(100, 117))] * 2 + [[1, 2, 3]] * 3 + [[n] for n in range(50)]
+    assert itemsets_of(sqlmine.find_itemsets(stored_baskets(duck, baskets))) == true_itemsets(baskets, 3)
+
+
 def test_min_lift_is_inclusive(duck):
     baskets = stored_baskets(duck, ["ab"] * 10 + ["c"])  # a lift of 11/10, which no float holds
     assert len(sqlmine.find_rules(baskets, min_count=1, min_lift=1.1)) == 2
