@@ -15,7 +15,8 @@ from sqlmine.trees.examples import Examples
 
 MOST_TERMS = 2_000
 MOST_NUMBERS = 500
-PRODUCTS_AT_ONCE = 1_600  # PostgreSQL's rows hold 1,664 values
+MOST_FACTORS_IN_ONE_ROW = 18
+FACTORS_IN_A_BLOCK = 34
 
 
 class Level(NamedTuple):
@@ -46,15 +47,31 @@ def sum_products(
         numbers=list(zip(values, [*centres, examples.centre], strict=True)),
         categories=[feature.value(run.dialect) for feature in categories],
     )
-    products, pairs = np.zeros((size, size)), list(itertools.combinations_with_replacement(range(size), 2))
-    for start in range(0, len(pairs), PRODUCTS_AT_ONCE):
-        some = pairs[start : start + PRODUCTS_AT_ONCE]
-        factors = [[Sql("w")] * examples.is_weighted + [Sql(f"x{n - 1}") for n in pair if n] for pair in some]
-        rows, *sums = run.fetch_one("trees/regression/products", centred=centred, products=factors)
-        for (a, b), total in zip(some, sums, strict=True):
-            products[a, b] = products[b, a] = total or 0
-    moments = Moments(rows, products, [])
+    rows, lower = (_in_one_row if size <= MOST_FACTORS_IN_ONE_ROW else _in_blocks)(examples, centred, size)
+    moments = Moments(rows, np.tril(lower) + np.tril(lower, -1).T, [])
     return _with_levels(examples, moments, centred, categories) if categories and rows else moments
+
+
+def _in_one_row(examples: Examples, centred: Sql, size: int) -> tuple[int, Floats]:
+    """How many rows there are, and a matrix whose lower triangle has the products."""
+    lower, pairs = np.zeros((size, size)), np.tril_indices(size)
+    weight = [Sql("w")] * examples.is_weighted
+    factors = [weight + [Sql(f"x{n - 1}") for n in pair if n] for pair in zip(*pairs, strict=True)]
+    rows, *sums = examples.run.fetch_one("trees/regression/products", centred=centred, products=factors)
+    lower[pairs] = [total or 0 for total in sums]
+    return rows, lower
+
+
+def _in_blocks(examples: Examples, centred: Sql, size: int) -> tuple[int, Floats]:
+    """The same, by a few sums over many groups: thousands of sums are slow to plan, and Spark cannot compile them."""
+    run, rows, lower = examples.run, 0, np.zeros((size, size))
+    factors = [Sql("one"), *(Sql(f"x{n}") for n in range(size - 1))]
+    for start in range(0, size, FACTORS_IN_A_BLOCK):
+        block = slice(start, start + FACTORS_IN_A_BLOCK)
+        context = {"factors": factors[start:], "others": factors[block], "is_weighted": examples.is_weighted}
+        for place, count, *sums in run.fetch("trees/regression/product_rows", centred=centred, **context):
+            rows, lower[start + place, block] = count, sums
+    return rows, lower
 
 
 def _with_levels(examples: Examples, moments: Moments, centred: Sql, categories: Sequence[Feature]) -> Moments:

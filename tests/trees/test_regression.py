@@ -5,6 +5,7 @@ import pytest
 import statsmodels.formula.api as statsmodels
 
 import sqlmine
+from sqlmine.trees import moments
 from tests.helpers import FIXTURES, cli, rows_of, store
 from tests.trees.data import mixed, table
 
@@ -18,8 +19,11 @@ def check(fitted, peer):
     assert fitted.model.r_squared == pytest.approx(peer.rsquared)
 
 
-@pytest.mark.parametrize("weight", [None, "w"])
-def test_equals_statsmodels(db, weight):
+@pytest.mark.parametrize(("weight", "in_blocks"), [(None, False), ("w", False), (None, True), ("w", True)])
+def test_equals_statsmodels(db, monkeypatch, weight, in_blocks):
+    if in_blocks:
+        monkeypatch.setattr(moments, "MOST_FACTORS_IN_ONE_ROW", 0)
+        monkeypatch.setattr(moments, "FACTORS_IN_A_BLOCK", 3)
     rows = [row | {"c": row["c"] or "p", "d": "uvw"[n % 3]} for n, row in enumerate(mixed(1, 300, 0, weighted=True))]
     source = store(db, "rows", table(rows))
     fitted = sqlmine.fit_regression(db, source, target="y", features="a,b,c,d", weight=weight, holdout=0)

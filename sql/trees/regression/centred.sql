@@ -2,7 +2,7 @@
 SELECT *
 FROM (
     SELECT
-        {{ w }} AS w
+        {{ w }} AS w, {{ fn.as_float(1) }} AS one
 {% for value, centre in numbers %}
         , {{ value }} - {{ centre }} AS x{{ loop.index0 }}
 {% endfor %}
