@@ -49,18 +49,18 @@ class Coordinates:
         is_spelled = np.array(self.gaps) | (not fn.has_vector_distance)
         terms = len(centres) * is_spelled.sum()
         if len(centres) > MOST_CENTRE_COLUMNS or terms > (0 if self.is_list else MOST_TERMS):
-            listed = {"point": self._as_list([True] * len(self.gaps)), "centres": fn.constant_vectors(centres.tolist())}
+            listed = {"point": self._as_list(self.names), "centres": fn.constant_vectors(centres.tolist())}
             return nested(fn, "nearest_by_lists", points=points, kept=kept, **listed)
         parts = [
             (fn.constant_vector(centre[~is_spelled].tolist()), list(map(fn.constant_float, centre[is_spelled])))
             for centre in centres
         ]
         spelled = {"coordinates": list(compress(self.names, is_spelled)), "gaps": list(compress(self.gaps, is_spelled))}
-        point = None if is_spelled.all() else self._as_list(~is_spelled)
+        point = None if is_spelled.all() else self._as_list(compress(self.names, ~is_spelled))
         return nested(fn, "nearest", points=points, kept=kept, point=point, centres=parts, **spelled)
 
-    def _as_list(self, wanted: Iterable[bool]) -> Sql:
-        return POINT if self.is_list else self.dialect.list_of(list(compress(self.names, wanted)))
+    def _as_list(self, names: Iterable[Sql]) -> Sql:
+        return POINT if self.is_list else self.dialect.list_of(list(names))
 
 
 def encoded(dialect: Dialect, encoding: Encoding, values: Mapping[str, Sql]) -> list[Sql]:

@@ -52,7 +52,7 @@ def search(points: Points, k: int, random: np.random.Generator, restarts: int, e
 
 def small_clusters(points: Points, count: int, random: np.random.Generator) -> Floats:
     """At most `count` centres that cover the points well enough to be merged."""
-    centres = np.unique(seed_centres(points, min(count, len(points)), random), axis=0)
+    centres = np.unique(seed_centres(_core(points, count, random), min(count, len(points)), random), axis=0)
     with suppress(InputError):
         centres = converge(points, centres, 5, ROUGH).centres
     return centres
