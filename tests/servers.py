@@ -6,6 +6,7 @@ import secrets
 import shutil
 import socket
 import subprocess
+import sys
 import tempfile
 import time
 from contextlib import contextmanager
@@ -91,6 +92,24 @@ def mariadb_server():
                 yield f"mariadb://miner:{PASSWORD}@127.0.0.1:{port}/shop"
             finally:
                 server.kill()
+
+
+@contextmanager
+def spark_connect_server(folder, master="local[2]", memory="1g"):
+    port = free_port()
+    command = [Path(sys.executable).parent / "spark-submit", "--master", master, "--driver-memory", memory]
+    command += ["--class", "org.apache.spark.sql.connect.service.SparkConnectServer"]
+    for setting in (f"connect.grpc.binding.port={port}", "connect.grpc.binding.address=127.0.0.1", "ui.enabled=false"):
+        command += ["--conf", f"spark.{setting}"]
+    pythons = {"PYSPARK_PYTHON": sys.executable, "PYSPARK_DRIVER_PYTHON": sys.executable}
+    env = {**os.environ, "SPARK_LOCAL_IP": "127.0.0.1", **pythons}
+    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+    with subprocess.Popen([*command, "spark-internal"], cwd=folder, env=env, **quiet) as server:
+        try:
+            wait_for_port(port, server)
+            yield f"sc://127.0.0.1:{port}"
+        finally:
+            server.kill()
 
 
 def spark_session(warehouse, master="local[2]", memory="2g", **settings):

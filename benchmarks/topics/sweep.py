@@ -9,7 +9,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from string import Template
 
@@ -24,7 +24,7 @@ from sqlmine.cli.options import given
 from sqlmine.engine.control import time_limit
 from sqlmine.engine.values import Name
 from sqlmine.jobs.vocabulary import COMMANDS
-from tests.servers import postgresql_server, spark_session
+from tests.servers import postgresql_server, spark_connect_server, spark_session
 
 ENGINES = os.environ.get("BENCH_ENGINES", "duckdb postgresql spark" if IS_FULL else "duckdb").split()
 SIZES = list(map(int, os.environ.get("BENCH_ROWS", "1000 1000000 10000000" if IS_FULL else "1000000").split()))
@@ -56,7 +56,7 @@ def in_python(target, words):
 
 
 def as_command(target, words, folder):
-    connection = [] if words[0] == "show" else ["--db", target if isinstance(target, str) else "spark"]
+    connection = [] if words[0] == "show" else ["--db", target]
     return measure_command(
         sys.executable, "-m", "sqlmine", *words, *connection, repeats=1, timeout=PATIENCE, cwd=folder
     )
@@ -120,15 +120,17 @@ def sweep(engine, rows):
         scans = {table: scan(target, table) for table in tables}
         timings = {line: [] for line in SWEEP if re.search(ONLY, line)}
         for way in WAYS:
-            # A command starts a Spark of its own, which knows the files and not their tables.
-            sources = {table: f"{folder}/{table}.parquet" for table in tables if (engine, way) == ("spark", "command")}
+            # A command reaches Spark through a Connect server, which knows the files and not their tables.
+            is_remote = (engine, way) == ("spark", "command")
+            sources = {table: f"{folder}/{table}.parquet" for table in tables if is_remote}
             Path(folder, "job.toml").write_text(Template(JOB).substitute(LINES=sources.get("lines", "lines")))
             for state in Path(folder).glob("*.state"):
                 state.unlink()
-            for line, row in timings.items():
-                words = shlex.split(Template(line).substitute(FOLDER=folder, **thresholds))
-                row.append(time_one(way, target, [sources.get(word, word) for word in words], folder))
-                print(engine, rows, way, row[-1], line, file=sys.stderr, flush=True)
+            with spark_connect_server(folder, "local[*]", "8g") if is_remote else nullcontext(target) as address:
+                for line, row in timings.items():
+                    words = shlex.split(Template(line).substitute(FOLDER=folder, **thresholds))
+                    row.append(time_one(way, address, [sources.get(word, word) for word in words], folder))
+                    print(engine, rows, way, row[-1], line, file=sys.stderr, flush=True)
     in_scans = {line: row[0].seconds / scans.get(line.split()[1], scans["lines"]) for line, row in timings.items()}
     print(f"\n## {engine}, {rows:,} rows\n\n| Command | Scans | {' | '.join(WAYS)} |\n|---|---|{'---|' * len(WAYS)}")
     for line in sorted(timings, key=in_scans.get, reverse=True):

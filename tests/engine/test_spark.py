@@ -14,7 +14,7 @@ from sqlmine.engine.spark import engine as spark_engine
 from sqlmine.engine.workdir import owner_mark
 from tests.association.oracle import LECTURE, as_lines, itemsets_of, stored_baskets, true_itemsets
 from tests.helpers import cli, wait_until
-from tests.servers import free_port, wait_for_port
+from tests.servers import spark_connect_server
 
 LOOPBACK = {"SPARK_LOCAL_IP": "127.0.0.1"}
 
@@ -127,21 +127,9 @@ def test_on_separate_executors_with_a_catalog_that_lasts(java, parquet, tmp_path
 
 
 def test_through_spark_connect(java, parquet, tmp_path):
-    port = free_port()
-    command = [Path(sys.executable).parent / "spark-submit", "--master", "local[2]"]
-    command += ["--class", "org.apache.spark.sql.connect.service.SparkConnectServer"]
-    for setting in (f"connect.grpc.binding.port={port}", "connect.grpc.binding.address=127.0.0.1", "ui.enabled=false"):
-        command += ["--conf", f"spark.{setting}"]
-    env = {**os.environ, **LOOPBACK, "PYSPARK_PYTHON": sys.executable, "PYSPARK_DRIVER_PYTHON": sys.executable}
-    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-    with subprocess.Popen([*command, "spark-internal"], cwd=tmp_path, env=env, **quiet) as server:
-        try:
-            wait_for_port(port, server)
-            address = f"sc://127.0.0.1:{port}"
-            done = cli("itemsets", parquet, "--db", address, "--min-count", 2, "--out", "-", "--into", "found")
-            assert printed_itemsets(done) == EXPECTED
-            assert "already exists" in cli("itemsets", parquet, "--db", address, "--into", "found").err
-        finally:
-            server.kill()
+    with spark_connect_server(tmp_path) as address:
+        done = cli("itemsets", parquet, "--db", address, "--min-count", 2, "--out", "-", "--into", "found")
+        assert printed_itemsets(done) == EXPECTED
+        assert "already exists" in cli("itemsets", parquet, "--db", address, "--into", "found").err
     gone = cli("itemsets", "found", "--db", f"{address}/;token=hush-hush")
     assert (gone.status, gone.err) == (1, "Cannot reach Spark Connect at 127.0.0.1. Check --db.\n")
