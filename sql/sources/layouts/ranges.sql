@@ -10,14 +10,16 @@ WITH counted AS (
 placed AS (
     SELECT
         value,
-        row_number() OVER (ORDER BY value) AS place,
-        count(*) OVER () AS different,
-        CAST(2 * sum(row_count) OVER (ORDER BY value) - row_count AS BIGINT) AS twice_middle,
-        CAST(2 * sum(row_count) OVER () AS BIGINT) AS twice_total
+        CAST(2 * sum(row_count) OVER (ORDER BY value ROWS UNBOUNDED PRECEDING) - row_count AS BIGINT) AS twice_middle
+    FROM counted
+),
+
+totals AS (
+    SELECT count(*) AS different, CAST(2 * sum(row_count) AS BIGINT) AS twice_total
     FROM counted
 )
 
 SELECT min(value) AS lowest, max(value) AS highest
-FROM placed
-GROUP BY CASE WHEN different <= {{ bins }} THEN place ELSE {{ fn.quotient("twice_middle * %s" % bins, "twice_total") }} END
+FROM placed, totals
+GROUP BY CASE WHEN different <= {{ bins }} THEN twice_middle ELSE {{ fn.quotient("twice_middle * %s" % bins, "twice_total") }} END
 ORDER BY 1
