@@ -31,9 +31,13 @@ FROM (
         FROM {{ lines }} AS lines
         JOIN {{ items }} AS items ON items.item = lines.item{{ " AND items.root = lines.root" if roots }}
         WHERE {{ "TRUE" if whole else "items.id <= %s" % common }}
-{% if parts > 1 %}
-          -- A range, since a planner takes an equality to leave a handful of lines.
-          AND {{ fn.hash(key | each("lines.%s")) }} BETWEEN {{ part * 2 ** 63 // parts }} AND {{ (part + 1) * 2 ** 63 // parts - 1 }}
+{% set place = fn.hash(key | each("lines.%s")) if is_hashed else "lines.%s" % key[0] %}
+{% if low is not none and high is not none %}
+          AND {{ place }} BETWEEN {{ low }} AND {{ high }} - 1
+{% elif low is not none %}
+          AND {{ place }} >= {{ low }}
+{% elif high is not none %}
+          AND {{ place }} < {{ high }}
 {% endif %}
         GROUP BY {{ key | each("lines.%s") }}
     ) AS gathered

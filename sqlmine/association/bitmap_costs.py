@@ -32,6 +32,8 @@ def least_size_for_item_bitmaps(
     run, dialect, none = encoded.lines.run, encoded.lines.run.dialect, encoded.largest + 1
     if not pairs.has_counts or not candidates.rows or not encoded.pair_visits:
         return none
+    if encoded.baskets.rows <= 64 * dialect.words_per_block:  # no bitmap is shorter than one block
+        return 0
     context = {"level": pairs.table, "items": encoded.items, "candidates": candidates, "min_count": min_count}
     first_items, lines, bits, triples = map(int, run.fetch_one("association/bitmap/workload", **context))
     # The more triples a pair gives, the more levels there are to come.

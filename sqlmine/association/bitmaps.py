@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from sqlmine.association.bitmap_costs import least_size_for_item_bitmaps
-from sqlmine.association.counting import Counter
+from sqlmine.association.counting import Counter, Counts
 from sqlmine.association.encoding import Encoded
 from sqlmine.association.lattice import Level
 from sqlmine.engine.engine import Hint
@@ -51,7 +51,7 @@ def counter_for(
     tails: Table | None = None,
     built: Table | None = None,
     stratified: bool = False,
-) -> Counter | Summed:
+) -> Counts:
     """The cheapest counter, given the `candidates` of three items and what counting the pairs left behind."""
     least = least_size_for_item_bitmaps(encoded, pairs, candidates, min_count, is_trimmed=bool(tails))
     small, large = range(3, least), range(max(3, least), encoded.largest + 1)
@@ -130,5 +130,6 @@ def _tails_in_parts(encoded: Encoded, sizes: range, tails: Table | None, needed:
         for baskets in run.engine.slices(encoded.baskets, math.ceil(weight / batch))
     ]
     return [
-        run.view("association/tails", baskets=part, fewest=2, pairs=needed, stratified=stratified) for part in slices
+        run.view("association/tails", baskets=part, fewest=2, pairs=needed, stratified=stratified, part=None)
+        for part in slices
     ]

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from typing import Protocol
 
 from sqlmine.association.lattice import Level
 from sqlmine.engine.engine import Hint
@@ -9,6 +10,16 @@ from sqlmine.engine.run import Steps
 from sqlmine.engine.values import Column, Sql, Table
 
 SPARSE = 30  # candidates for each itemset, past which most are in no basket of a block
+
+
+class Counts(Protocol):
+    @property
+    def hint(self) -> Hint | None: ...
+
+    def count(self, level: Level, candidates: Table) -> Sql:
+        """A relation of parent, item, baskets. Call it for each level in turn, from the pairs on."""
+
+    def close(self) -> None: ...
 
 
 @dataclass
@@ -28,7 +39,6 @@ class Counter:
     _put_off: Level | None = None
 
     def count(self, level: Level, candidates: Table) -> Sql:
-        """A relation of parent, item, baskets. Call it for each level in turn, from the pairs on."""
         steps, size = self.steps, level.size
         parents = steps.view("association/parents", f"parents_{size}", level=level.table, children=candidates)
         if self._put_off:

@@ -1,15 +1,19 @@
 """From lines to numbered items, and baskets that are lists of those numbers."""
 
 import math
+from bisect import bisect_left
 from dataclasses import dataclass
 from enum import Flag, auto
+from itertools import accumulate, pairwise
 
 from sqlmine.engine.engine import Hint
-from sqlmine.engine.values import Sql, Table
+from sqlmine.engine.values import Kind, Sql, Table
 from sqlmine.sources.baskets import Lines
 
 # Up to here rare items are gathered too, which costs little and lets every repeated line be counted.
 SMALL_SOURCE_LINES = 3_000_000
+HASHES = 2**63
+SAMPLED_BASKETS_PER_PART = 500
 BANDS = 16  # more than there are; by side and by size, a stratum is side * BANDS + band
 
 
@@ -70,13 +74,26 @@ def encode(
     whole = by_size or kept_lines <= SMALL_SOURCE_LINES
     gathered = kept_lines if whole else common_lines
     parts = max(1, math.ceil(gathered / (run.engine.batch_rows or math.inf)))
-    context = {"lines": lines.sql, "key": lines.key, "items": items, "common": common, "parts": parts}
+    context = {"lines": lines.sql, "key": lines.key, "items": items, "common": common}
     context |= {"by_size": by_size, "by_side": by_side, "bands": BANDS}
     context["whole"] = whole and with_enough < items.rows
-    baskets = run.store_parts(
-        "association/baskets", [{**context, "part": part} for part in range(parts)], hint=Hint.GATHERING
-    )
+    contexts = [context | part for part in _parts(lines, parts)]
+    baskets = run.store_parts("association/baskets", contexts, hint=Hint.GATHERING)
     by_common = run.fetch("association/basket_summary", baskets=baskets)
     repeats = gathered - sum(int(distinct) for _, _, distinct in by_common)
     sizes = {size: count for size, count, _ in sorted(by_common)}
     return Encoded(lines, items, baskets, common, common_lines, kept_lines, repeats, whole, sizes)
+
+
+def _parts(lines: Lines, count: int) -> list[dict[str, object]]:
+    """Ranges of the baskets. A numeric key is cut as it is, so that a table kept in its order is read only once."""
+    is_hashed = count == 1 or not lines.baskets or [column.kind for column in lines.key] != [Kind.INTEGER]
+    edges = [HASHES * n // count for n in range(1, count)] if is_hashed else _even_cuts(lines, count)
+    return [{"is_hashed": is_hashed, "low": low, "high": high} for low, high in pairwise([None, *edges, None])]
+
+
+def _even_cuts(lines: Lines, count: int) -> list[int]:
+    below = min(HASHES - 1, HASHES * SAMPLED_BASKETS_PER_PART * count // lines.baskets)
+    sample = lines.run.fetch("association/key_sample", lines=lines.sql, key=lines.key, below=below)
+    running = list(accumulate(size for _, size in sample))
+    return sorted({sample[bisect_left(running, running[-1] * n / count)][0] for n in range(1, count) if sample})

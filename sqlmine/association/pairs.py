@@ -13,6 +13,8 @@ from sqlmine.engine.run import Steps
 from sqlmine.engine.values import Column, Sql, Table
 
 ARRAY_CELLS = 2**23 - 2  # such a counter array takes 75 MB a thread
+QUICK_CELLS = 2**21  # a larger one misses the cache so often that two passes with light buckets are faster
+LIGHTER_THAN_COUNTERS = 8  # how far below the threshold the usual bucket must then be
 FEW_PAIRS = 1_000_000
 FEWEST_SLOTS, MOST_SLOTS = 32, 256  # buckets for each item's partners; fn.slot_mask holds 256
 
@@ -50,6 +52,9 @@ class PairCounter:
         cells = self.width**2 if isinstance(self.width, int) and self.width**2 < 2**31 else None
         hint = self._array_of(cells)
         fits = hint is Hint.COUNTER_ARRAY and (cells or 0) <= ARRAY_CELLS
+        if not fits and self.steps.dialect.has_shuffles:
+            tails = self.steps.dealt(self._tails(), Sql("item"), self.visits)
+            return Pairs(self._store("exact", occurrences=self._occurrences(tails)))
         parts = 1 if fits else self.steps.parts_for(self.visits, self.lines)
         context = {"width": self.width, "cells": cells, "min_count": self.min_count}
         contexts = [{**context, "tails": self._tails(part, parts)} for part in range(parts)]
@@ -67,8 +72,9 @@ class PairCounter:
         return Pairs(self._store("exact", occurrences=self._occurrences(heavy)), heavy)
 
     def _tails(self, part: int = 0, parts: int = 1) -> Sql:
+        share = {"number": part, "of": parts} if parts > 1 else None
         return self.steps.view(
-            "association/tails", baskets=self.baskets, fewest=1, pairs=None, stratified=False, part=part, parts=parts
+            "association/tails", baskets=self.baskets, fewest=1, pairs=None, stratified=False, part=share
         )
 
     def _occurrences(self, tails: Sql) -> Sql:
@@ -109,7 +115,8 @@ def cheapest_method(encoded: Encoded, min_count: int) -> str:
 
 
 def method_for(dialect: Dialect, width: int, visits: int, min_count: int) -> str:
-    """Counters while they fit an array or few are touched; else buckets, if most of those stay light."""
-    if visits < FEW_PAIRS or width**2 < ARRAY_CELLS or not dialect.has_counter_arrays:
+    """Counters while their array is small or few are touched; else buckets, if most of those stay light."""
+    if visits < FEW_PAIRS or width**2 < QUICK_CELLS or not dialect.has_counter_arrays:
         return "counters"
-    return "buckets" if visits / (width * slots_for(width, visits)) < min_count else "counters"
+    light = min_count / (LIGHTER_THAN_COUNTERS if width**2 < ARRAY_CELLS else 1)
+    return "buckets" if visits / (width * slots_for(width, visits)) < light else "counters"

@@ -94,8 +94,8 @@ def _lattice(printed: Printed, search: Search, max_size: int) -> Lattice:
 
     if max_size >= 2:
         common = Sql(f"(SELECT count(*) FROM {first})")
-        gathering = {"lines": lines, "key": key, "items": items, "common": common, "whole": False, "parts": 1}
-        gathering |= {"by_size": False, "by_side": False}
+        gathering = {"lines": lines, "key": key, "items": items, "common": common, "whole": False}
+        gathering |= {"by_size": False, "by_side": False, "is_hashed": False, "low": None, "high": None}
         lists = script.store("association/baskets", "basket_lists", **gathering)
         width = Sql(f"(SELECT count(*) + 1 FROM {first})")
         method = "okbaskets" if search.pairs == "auto" else search.pairs

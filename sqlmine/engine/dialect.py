@@ -47,6 +47,8 @@ class Dialect(
     has_nth_largest = False
     # Whether a table's rows have an order, which a step can be asked to keep.
     has_row_order = False
+    # Whether an aggregate sends its groups between machines, unless its rows are already dealt out by a key of it.
+    has_shuffles = False
 
     def quote_name(self, name: Name) -> Sql:
         mark = self.name_quote
@@ -139,6 +141,7 @@ class SparkDialect(Dialect):
     name = "spark"
     name_quote = "`"
     text_type = Sql("STRING")
+    has_shuffles = True
 
     def quote_text(self, text: str) -> str:
         # Backslashes escape, and ${…} is substituted even inside quotes.

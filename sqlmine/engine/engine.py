@@ -71,6 +71,10 @@ class Engine(Store):
         """Outside a run too, a plain ORDER BY then sorts upward, whatever the connection's owner has set."""
         return nullcontext()
 
+    def dealt(self, rows: Sql, key: Sql, groups: float) -> Sql:
+        """The rows, readied to fan out into an aggregate of so many groups, none of which spans two of `key`."""
+        return rows
+
     def spread(self, table: Table) -> Sql:
         """The table, arranged so that heavy work on each of its rows uses every thread even if they are few."""
         return table

@@ -58,6 +58,10 @@ class Steps(ABC):
         """See Engine.spread."""
         return table
 
+    def dealt(self, rows: Sql, key: Sql, groups: float) -> Sql:
+        """See Engine.dealt."""
+        return rows
+
     def drop(self, *tables: Sql) -> None:  # noqa: B027
         """Free tables that no later step reads."""
 
@@ -114,6 +118,9 @@ class Run(Steps):
 
     def spread(self, table: Table) -> Sql:
         return self.engine.spread(table)
+
+    def dealt(self, rows: Sql, key: Sql, groups: float) -> Sql:
+        return self.engine.dealt(rows, key, groups)
 
     def keep(self, table: Table) -> None:
         self._scratch.remove(table.text)

@@ -14,6 +14,7 @@ SHORTEST_HISTORY = 20
 MOST_PAIR_VISITS = 300_000_000  # past this, histories are cut shorter
 MOST_VOTES = 100_000_000  # past this, each item has fewer neighbours
 FEWEST_NEIGHBOURS, MOST_NEIGHBOURS = 10, 50
+RATED_LINKS, MOST_RATED_LINKS = 2, 4  # the targets that a rated item votes for, in multiples of the neighbours kept
 FEW_ROWS = 10_000  # from here on, what only one user shares is noise
 WELL_KNOWN = 0.01  # the share of users that makes an item a better witness than a rarer one
 
@@ -81,7 +82,8 @@ class Neighbours:
         run, history = self._run, self._history
         if self._has_ratings:
             parts = run.parts_for(history.visits, history.table.rows)
-            context = {"history": history.table, "min_count": min_count, "parts": parts}
+            dealt = run.dealt(history.table, Sql("i"), history.visits)
+            context = {"history": history.table, "dealt": dealt, "min_count": min_count, "parts": parts}
             return run.store_parts("recommend/neighbours/rated_pairs", [{**context, "part": n} for n in range(parts)])
         baskets = run.store("recommend/neighbours/as_baskets", "", Hint.GATHERING, history=history.table)
         width = self._training.items.rows + 1
@@ -93,21 +95,16 @@ class Neighbours:
     def recommend(self, audience: Audience) -> Sql:
         run, training, links = self._run, self._training, self._links
         if self._has_ratings:  # a popular item is among the neighbours of very many
-            links = run.store("recommend/neighbours/strongest", links=links, most=4 * self._neighbours)
+            links = run.store("recommend/neighbours/strongest", links=links, most=MOST_RATED_LINKS * self._neighbours)
         history, width = self._history.of(training, audience), training.items.rows + 1
-        votes = (
-            self._history.table.rows
-            * self._neighbours
-            * (2 if self._has_ratings else 1)
-            * audience.users.rows
-            / max(1, training.users.rows)
-        )
+        links_each = self._neighbours * (RATED_LINKS if self._has_ratings else 1)
+        votes = self._history.table.rows * links_each * audience.users.rows / max(1, training.users.rows)
         parts = run.parts_for(votes, links.rows)
         step = training.users.rows // parts + 1
         context = {
-            "history": history,
+            "history": run.dealt(history, Sql("u"), votes),
             "links": links,
-            "owned": audience.left_out,
+            "owned": audience.left_out and run.dealt(audience.left_out, Sql("u"), votes),
             "width": width,
             "damping": VOTE_DAMPING,
         }

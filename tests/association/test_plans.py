@@ -3,6 +3,7 @@
 import itertools
 import random
 from fractions import Fraction
+from unittest.mock import patch
 
 import pytest
 from hypothesis import given
@@ -43,9 +44,9 @@ def test_rules_with_longer_consequents(db):
     assert rules_of(found) == true_rules(LECTURE, 2, Fraction(3, 10), 2)
 
 
-@given(some_baskets, st.integers(1, 5), st.none() | st.integers(1, 5), st.sampled_from(PLANS))
-def test_itemsets_match_brute_force(baskets, min_count, max_size, plan):
-    with sqlmine.connect(":memory:") as db:
+@given(some_baskets, st.integers(1, 5), st.none() | st.integers(1, 5), st.sampled_from(PLANS), st.sampled_from([0, 99]))
+def test_itemsets_match_brute_force(baskets, min_count, max_size, plan, least):
+    with sqlmine.connect(":memory:") as db, patch.object(bitmaps, "least_size_for_item_bitmaps", return_value=least):
         found = sqlmine.find_itemsets(
             stored_baskets(db, baskets), min_count=min_count, max_size=max_size, pairs=plan[0], levels=plan[1]
         )
@@ -68,6 +69,15 @@ def test_large_source_paths(duck, monkeypatch, pairs, levels):
     baskets = skewed_baskets(2, 5000, 700, 8)
     found = sqlmine.find_itemsets(stored_baskets(duck, baskets), min_count=5, pairs=pairs, levels=levels)
     assert itemsets_of(found) == true_itemsets(baskets, 5)
+
+
+@pytest.mark.parametrize("key", ["basket", "basket * basket - 9999", "basket // 2500", "'b' || basket"])
+def test_baskets_gathered_in_parts_are_each_gathered_once(duck, key):
+    stored_baskets(duck, skewed_baskets(7, 5000, 9, 4))
+    source = sqlmine.Baskets(duck, f"SELECT {key} AS basket, item FROM lines")
+    whole = itemsets_of(sqlmine.find_itemsets(source, min_count=2))
+    duck.local.batch_rows = 3000
+    assert itemsets_of(sqlmine.find_itemsets(source, min_count=2)) == whole != {}
 
 
 @pytest.mark.parametrize("least", [0, 5, 99])

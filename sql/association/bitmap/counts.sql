@@ -8,7 +8,7 @@ SELECT
 {% endif %}
     sum(CAST(
 {% for word in words %}
-        {{ "+ " if not loop.first }}{{ fn.popcount("holder.%s & base.%s" % (word, word)) }}
+        {{ "+ " if not loop.first }}{{ fn.addend(fn.popcount("holder.%s & base.%s" % (word, word))) }}
 {% endfor %}
     AS INTEGER)) AS baskets
 FROM {{ holders }} AS holder

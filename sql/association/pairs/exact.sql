@@ -1,4 +1,4 @@
--- One row per pair of items that share enough baskets. Exact counts remove the false positives.
+-- One row per pair of items that share enough baskets.
 SELECT parent, item, count(*) AS baskets
 FROM {{ occurrences }} AS occurrences
 GROUP BY parent, item

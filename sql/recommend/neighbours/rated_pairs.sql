@@ -1,7 +1,7 @@
 -- One row per pair of items that enough users rated, if they agreed on the whole.
 SELECT b.i AS parent, a.i AS item, sum(a.weight * b.weight) AS baskets
 FROM {{ history }} AS a
-JOIN {{ history }} AS b ON b.u = a.u AND a.i < b.i
+JOIN {{ dealt }} AS b ON b.u = a.u AND a.i < b.i
 {% if parts > 1 %}
 WHERE b.i % {{ parts }} = {{ part }}
 {% endif %}

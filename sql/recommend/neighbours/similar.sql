@@ -25,7 +25,7 @@ FROM (
         FROM {{ scored }} AS scored
         GROUP BY 1
     ) AS bar ON bar.i = scored.{{ nearest_to }}
-    WHERE similarity - bar.weakest >= 0
+    WHERE similarity >= bar.weakest
 {% endif %}
 ) AS ranked
 WHERE place <= {{ neighbours }}

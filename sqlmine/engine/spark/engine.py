@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 CANCEL_TRIES = 3  # after an interruption, Py4J may send the next call down a connection that it is closing
 MOST_PARTITIONS = 100_000
+GROUPS_PER_TASK = 1_000_000
 MEASURED_ROWS = 5_000_000  # see `_keep`
 DOWNLOAD_ROWS = 1_000_000  # the most that the driver holds at once
 _SETTINGS = {
@@ -28,7 +29,9 @@ _SETTINGS = {
     "spark.sql.constraintPropagation.enabled": "false",  # takes exponential time on long chains of steps
     "spark.sql.codegen.hugeMethodLimit": "8000",  # the JVM never compiles a longer method
     "spark.sql.adaptive.coalescePartitions.minPartitionSize": "64k",  # a small table can be much work
+    "spark.sql.inMemoryColumnarStorage.compressed": "false",  # compressing takes longer than most steps
 }
+_UNLESS_SET = {"spark.sql.autoBroadcastJoinThreshold": "64m"}  # bitmaps and neighbours soon pass the usual 10 MB
 _JOB_GROUP = "spark.jobGroup.id"
 _HINTS: dict[Hint | None, dict[str, str]] = {
     Hint.COUNTER_ARRAY: {"spark.sql.codegen.aggregate.fastHashMap.capacityBit": "21"},
@@ -93,6 +96,12 @@ class Spark(Engine):
             rows = [tuple(row) for row in self.spark.sql(sql).collect()]
             statement.rows = len(rows)
         return rows
+
+    def fetch_arrow(self, select: str) -> "pyarrow.Table":
+        with self.running_job(select) as statement:
+            table = self.spark.sql(select).toArrow()
+            statement.rows = table.num_rows
+        return table
 
     def describe(self, select: str) -> list[Column]:
         with self.explaining():
@@ -199,16 +208,24 @@ class Spark(Engine):
                 frame.unpersist()
                 frame._jdf.queryExecution().analyzed().rdd().unpersist(False)
 
+    def dealt(self, rows: Sql, key: Sql, groups: float) -> Sql:
+        """Shuffled now, while they are few, they need no shuffle once they are many."""
+        if groups < 4 * GROUPS_PER_TASK:
+            return rows
+        tasks = min(MOST_PARTITIONS, round(groups / GROUPS_PER_TASK))
+        return Sql(f"(SELECT /*+ REPARTITION({tasks}, {key}) */ * FROM {rows} AS dealt)")
+
     def holds_still(self) -> bool:
         return False
 
     @contextmanager
     def session(self) -> Iterator[None]:
-        wanted = dict(_SETTINGS)
+        usual = dict(_UNLESS_SET)
         with self.explaining():
-            if not self._is_remote and self.spark.conf.get("spark.sql.shuffle.partitions", None) is None:
-                wanted["spark.sql.shuffle.partitions"] = str(2 * self.spark.sparkContext.defaultParallelism)
-        with self._using(wanted):
+            if not self._is_remote:
+                usual["spark.sql.shuffle.partitions"] = str(2 * self.spark.sparkContext.defaultParallelism)
+            unset = {key: value for key, value in usual.items() if self.spark.conf.get(key, None) is None}
+        with self._using(_SETTINGS | unset):
             yield
 
     @contextmanager

@@ -8,8 +8,10 @@ class BitSpellings:
         postgresql="CAST(1 AS BIGINT) << CAST({0} & 63 AS INTEGER)",
         spark="shiftleft(CAST(1 AS BIGINT), CAST({0} & 63 AS INT))",
     )
-    # (word or bit string): its set bits. DuckDB's TINYINT would overflow in a sum, and it adds floats fastest.
-    popcount = Spelling("bit_count({0})", duckdb="CAST(bit_count({0}) AS FLOAT)")
+    # (word or bit string): its set bits
+    popcount = Spelling("bit_count({0})")
+    # (popcount): as a term of a sum. DuckDB's TINYINT would overflow, and it adds floats fastest.
+    addend = Spelling("{0}", duckdb="CAST({0} AS FLOAT)")
     # (slot below 256): aggregate into a set of slots
     slot_mask = Spelling(
         duckdb="bitstring_agg(CAST({0} AS INTEGER), 0, 255)",
