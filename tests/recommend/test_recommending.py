@@ -215,3 +215,13 @@ def test_work_done_in_parts_gives_the_same_rows(duck, rating):
     whole = rows_of(sqlmine.recommend_items(duck, table, rating=rating, neighbours=4))
     duck.local.batch_rows = 3000
     assert rows_of(sqlmine.recommend_items(duck, table, rating=rating, neighbours=4)) == whole != []
+
+
+@pytest.mark.parametrize("rating", [None, "stars"])
+def test_rows_dealt_out_before_they_fan_out_give_the_same_result(spark, duck, monkeypatch, rating):
+    monkeypatch.setattr("sqlmine.engine.spark.engine.GROUPS_PER_TASK", 300)
+    rows = tastes(7, rated=bool(rating))
+    with sqlmine.connect(spark) as db:
+        found, expected = (sqlmine.recommend_items(on, store(on, "dealt", rows), rating=rating) for on in (db, duck))
+        assert sum("REPARTITION" in statement.sql for statement in found.statements) == 2
+        assert rows_of(found) == [pytest.approx(row) for row in rows_of(expected)]
