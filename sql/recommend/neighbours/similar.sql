@@ -13,7 +13,8 @@
         JOIN {{ norms }} AS target ON target.i = pairs.target
     )
 {%- endset %}
-SELECT source, target, CAST(floor(1000000 * similarity * freshness) AS BIGINT) + 1 AS similarity
+{# The nudge keeps a round share such as 0.2 from hanging on the last bit of an engine's power(). #}
+SELECT source, target, CAST(floor(1000000 * similarity * freshness + 0.000001) AS BIGINT) + 1 AS similarity
 FROM (
     SELECT
         scored.*,
