@@ -18,7 +18,8 @@ from sqlmine.results.models import Holds, Input
 from sqlmine.trees.cases import case, search
 from sqlmine.trees.thresholds import DAY, TIME_UNITS, between, is_whole, within
 
-BINS = 253  # a byte also numbers the missing values, and those below and above the sample's
+BYTE_CODES = 256
+BINS = BYTE_CODES - 3  # a byte also numbers the missing values, and those below and above the sample's
 FULLEST = 3 / BINS  # the share of the rows in a bin that holds more than one value
 FEWEST_IN_A_GRID = 6
 _TIME_STEPS = sorted(n * unit for unit in TIME_UNITS[1:] for n in (1, 2, 3, 4, 6, 10, 12, 20, 30))

@@ -96,8 +96,8 @@ def choose_codes(draw: Draw, features: Sequence[Feature], is_exact: bool) -> lis
 
 
 def code_columns(coded: Sequence[Coded]) -> list[tuple[int, Coded]]:
-    """Each feature and each guide, with the feature's number."""
-    return [(number, one) for number, feature in enumerate(coded) for one in (feature, feature.guide) if one]
+    """Each feature and each guide, with the feature's number. Guides come last, or each would be padded to a float."""
+    return [*enumerate(coded), *((number, one.guide) for number, one in enumerate(coded) if one.guide)]
 
 
 def store_codes(examples: Examples, coded: Sequence[Coded]) -> Table:

@@ -8,6 +8,7 @@ import numpy as np
 from sqlmine.engine.arrays import Floats, fetch_columns
 from sqlmine.engine.constants import lookup
 from sqlmine.engine.values import Kind, Sql
+from sqlmine.trees.bins import BYTE_CODES
 from sqlmine.trees.criteria import Classes, Criterion
 from sqlmine.trees.examples import Examples
 from sqlmine.trees.histograms import Cells
@@ -18,49 +19,53 @@ SLACK = 1e-7  # of the node's impurity: well above rounding, so that cuts which 
 
 
 class Guided:
-    """An exact feature with so many `different` values, of which only the histograms of its `bins` are known."""
+    """What an exact feature's `bins` tell of its best cuts: the bins that could hold them, and what each could gain."""
 
-    def __init__(self, number: int, different: int, bins: Cells, splitter: Splitter) -> None:
-        self._number, self._different, self._bins, self._splitter = number, different, bins, splitter
-        self._totals = bins.by_node(bins.sums)
-        parent, left = bins.spread(self._totals), bins.running(self._totals)
+    def __init__(self, number: int, bins: Cells, splitter: Splitter) -> None:
+        self._number, self._splitter = number, splitter
+        criterion, totals = splitter.criterion, bins.by_node(bins.sums)
+        parent, left = bins.spread(totals), bins.running(totals)
         missing = bins.spread(bins.sums[:, bins.starts] * (bins.code[bins.starts] == 0))
         lefts = [left, left - missing] if missing.any() else [left]
         at_edge = np.min([splitter.loss(left, parent) for left in lefts], axis=0)
         # Parting only the missing values is no cut among the numbers, so it sets no bar.
         at_edge[bins.code == 0] = at_edge[bins.starts + bins.lengths - 1] = np.inf
-        self._at_best_edge = np.minimum.reduceat(at_edge, bins.starts)
-        self._unsplit = splitter.criterion.loss(self._totals, self._totals)
-        self.least_loss = float(np.minimum(self._at_best_edge, self._unsplit).sum())
-        self._bound = np.min([_least_inside(bins.sums, left, parent, splitter.criterion) for left in lefts], axis=0)
+        unsplit = criterion.loss(totals, totals)
+        sure_gain = unsplit - np.minimum.reduceat(at_edge, bins.starts)
+        least = np.min([_least_inside(bins.sums, left, parent, criterion) for left in lefts], axis=0)
+        most_gain = bins.spread(unsplit + SLACK * criterion.impurity(totals)) - least
+        is_promising = (bins.code > 0) & (most_gain >= bins.spread(sure_gain))
+        self._slots = (bins.node * BYTE_CODES + bins.code)[is_promising].astype(np.int32)
+        self._most_gain = most_gain[is_promising]
+        self.sure_gain = float(np.maximum(sure_gain, 0).sum())
 
     def best_cuts(self, examples: Examples, rows: Sql, gain_to_beat: Floats) -> Cells | None:
         """The cells on each side of a node's best cut, wherever that could gain so much. None if it could nowhere."""
-        run, bins, criterion = examples.run, self._bins, self._splitter.criterion
-        bar = np.minimum(self._at_best_edge, self._unsplit - gain_to_beat) + SLACK * criterion.impurity(self._totals)
-        slots = (bins.node * 256 + bins.code)[(bins.code > 0) & ~(self._bound > bins.spread(bar))]
+        run, criterion = examples.run, self._splitter.criterion
+        slots = self._slots[self._most_gain >= gain_to_beat[self._slots // BYTE_CODES]]
         if not len(slots):
             return None
-        promising = lookup(run, "promising", {"slot": (Kind.INTEGER, slots.astype(np.int64))})
+        promising = lookup(run, "promising", {"slot": (Kind.INTEGER, slots)})
         classes = len(examples.target.classes)
         stakes = criterion.stakes if isinstance(criterion, Classes) else None
-        node, code, *sums = fetch_columns(
+        node, code, values, *sums = fetch_columns(
             run,
             "trees/growth/best_cuts",
             rows=rows,
             feature=self._number,
             promising=promising,
+            codes=BYTE_CODES,
             missing=-np.inf,
             classes=classes,
             weight=examples.weight,
             stakes=[1] * classes if stakes is None else stakes.tolist(),
             is_gini=criterion.name == "gini",
             sized=[0] if criterion.cases_per_row else list(range(1, (classes or 1) + 1)),
-            min_leaf=self._splitter.min_leaf,
+            least_size=self._splitter.least_size,
         )
         run.drop(promising)
         cells = Cells(node.astype(np.int64), code, np.stack(sums))
-        cells.values = np.minimum(self._totals[0], self._different).astype(np.int64)
+        cells.values = values[cells.starts].astype(np.int64)
         return cells
 
 

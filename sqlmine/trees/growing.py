@@ -112,11 +112,11 @@ class Grower:
                 is_open = np.array([self._is_open(bud) for bud in level.buds])
                 contest = Contest(self.criterion, totals, is_open, len(self.coded), limits.min_gain, limits.prune)
             if is_guide:
-                guided[number] = Guided(number, self.coded[number].different, cells, self.splitter)
+                guided[number] = Guided(number, cells, self.splitter)
             else:
                 contest.enter(number, cells, self.splitter.propose(cells, self.coded[number]))
         # The likeliest winners go first, so that the others have more to beat.
-        for number in sorted(guided, key=lambda number: guided[number].least_loss):
+        for number in sorted(guided, key=lambda number: -guided[number].sure_gain):
             if cells_by_value := guided[number].best_cuts(self.examples, rows, contest.gain_to_beat()):
                 contest.enter(number, cells_by_value, self.splitter.propose(cells_by_value, self.coded[number]))
         for node, (number, own, gain, margin) in contest.winners.items():

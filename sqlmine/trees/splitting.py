@@ -33,6 +33,11 @@ class Splitter:
     min_leaf: int
     is_multiway: bool
 
+    @property
+    def least_size(self) -> float:
+        """Of a leaf, with room for rounding in a sum of weights."""
+        return self.min_leaf - 1e-6
+
     def propose(self, cells: Cells, coded: Coded) -> Proposal:
         totals = cells.by_node(cells.sums)
         if coded.categories is None:
@@ -78,7 +83,7 @@ class Splitter:
         return loss
 
     def _is_enough(self, sums: Floats) -> Flags:
-        return np.asarray(self.criterion.size(sums) >= self.min_leaf - 1e-6)
+        return np.asarray(self.criterion.size(sums) >= self.least_size)
 
     def _ranking(self, cells: Cells, totals: Floats) -> Floats:
         """An order of each node's categories in which the best split is a cut."""

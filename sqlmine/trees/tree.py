@@ -15,7 +15,7 @@ from sqlmine.results.models import FilePath
 from sqlmine.results.result import noting_options
 from sqlmine.sources.rows import ColumnNames
 from sqlmine.sources.source import Source
-from sqlmine.trees.coding import MOST_EXACT_CELLS, Coded, choose_codes
+from sqlmine.trees.coding import Coded, choose_codes
 from sqlmine.trees.conditions import rules
 from sqlmine.trees.criteria import Classes, Criterion, Variance
 from sqlmine.trees.examples import Examples, Roles
@@ -31,6 +31,7 @@ from sqlmine.trees.tree_text import accuracy
 log = logging.getLogger("sqlmine")
 
 CRITERIA = ("gini", "entropy", "gain-ratio", "variance")
+MOST_EXACT_ROWS = 50_000
 MOST_EXACT_VALUES = 1_000_000  # rows times features, in a table that counts as small
 LISTED_CATEGORIES = 100  # in a rule of the result, and in a branch that takes all other values anyway
 
@@ -83,7 +84,7 @@ def grow_tree(
         positive=positive,
     ) as training:
         examples = training.examples
-        is_small = examples.count <= min(MOST_EXACT_CELLS, MOST_EXACT_VALUES / len(examples.features))
+        is_small = examples.count <= min(MOST_EXACT_ROWS, MOST_EXACT_VALUES / len(examples.features))
         coded = choose_codes(training.draw, examples.features, exact or is_small)
         splitter = Splitter(_criterion(criterion, examples), min_leaf, splits == "multiway")
 

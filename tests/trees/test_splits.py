@@ -87,6 +87,7 @@ def test_every_split_equals_scikit_learns(duck, criterion):
         ("'k' || floor(signal * 4)", {}),
         ("(signal > 1 OR e > 0.97)::TEXT", {"criterion": "gain-ratio"}),
         ("signal", {}),
+        ("signal", {"prune": True}),
         ("1e6 + pow(signal, 5)", {"min_leaf": 30, "weight": "w"}),
     ],
 )
@@ -104,6 +105,21 @@ def test_sorting_only_promising_bins_finds_the_cuts_that_trying_every_value_does
     monkeypatch.setattr(bins, "BINS", fewest_bins)
     assert shape(sqlmine.grow_tree(duck, source, **options).model) == shape(expected)
     assert len(expected.nodes) > 15
+
+
+def test_a_node_is_charged_only_for_the_values_that_it_has(duck, monkeypatch):
+    monkeypatch.setattr(coding, "MOST_EXACT_CELLS", 0)
+    source = """
+        SELECT CASE WHEN i < 2000 THEN i + 10.5 ELSE i % 2 END AS x,
+            CASE WHEN i < 2000 THEN 'a' WHEN i // 2 % 100 < 44 + 12 * (i % 2) THEN 'b' ELSE 'c' END AS y
+        FROM range(4000) AS r (i)"""
+    assert len(sqlmine.grow_tree(duck, source, target="y", exact=True, holdout=0)) == 3
+
+
+def test_one_stray_label_among_many_rows_is_cut_out_exactly(duck):
+    source = "SELECT i / 2 AS x, (i = 300000)::TEXT AS y FROM range(500000) AS r (i)"
+    model = sqlmine.grow_tree(duck, source, max_depth=1, **WHOLE).model
+    assert sorted(node.rows for node in model.nodes) == [200_000, 300_000, 500_000]
 
 
 @pytest.mark.parametrize(("classes", "depth"), [(3, 3), (0, 2)])

@@ -7,7 +7,7 @@
 {% if not stakes %}
 -power({{ side }}2 - {{ side }}1 * t2 / t1, 2) / nullif({{ side }}1, 0)
 {%- elif is_gini %}
--({% for s in sums[1:] %}power({{ stakes[s - 1] }} * {{ side }}{{ s }}, 2){{ " + " if not loop.last }}{% endfor %}) / nullif({{ weight }}, 0)
+({% for s in sums[1:] %}{{ stakes[s - 1] }} * {{ side }}{{ s }} * ({{ weight }} - {{ stakes[s - 1] }} * {{ side }}{{ s }}){{ " + " if not loop.last }}{% endfor %}) / nullif({{ weight }}, 0)
 {%- else %}
 {{ weight }} * ln(greatest({{ weight }}, 1e-300))
 {%- for s in sums[1:] %} - {{ stakes[s - 1] }} * {{ side }}{{ s }} * ln(greatest({{ stakes[s - 1] }} * {{ side }}{{ s }}, 1e-300)){% endfor %}
@@ -21,7 +21,7 @@ WITH cells AS (
         , {{ fn.as_float("sum(%s)" % measure) }} AS s{{ s }}
 {% endfor %}
     FROM {{ rows }} AS examples
-    LEFT JOIN {{ promising }} AS promising ON promising.slot = node * 256 + g{{ feature }}
+    LEFT JOIN {{ promising }} AS promising ON promising.slot = node * {{ codes }} + g{{ feature }}
     GROUP BY node, g{{ feature }}, CASE WHEN promising.slot IS NOT NULL THEN b{{ feature }} END
 ), totals AS (
     SELECT
@@ -30,6 +30,10 @@ WITH cells AS (
         , sum(s{{ s }}) AS t{{ s }}, sum(CASE WHEN code = {{ missing }} THEN s{{ s }} ELSE 0 END) AS m{{ s }}
 {% endfor %}
     FROM cells
+    GROUP BY node
+), variety AS (
+    SELECT node, count(*) AS code_count
+    FROM (SELECT DISTINCT node, b{{ feature }} FROM {{ rows }} AS examples) AS found
     GROUP BY node
 ), cuts AS (
     SELECT
@@ -52,8 +56,8 @@ WITH cells AS (
     SELECT
         node, code, next_code{% for s in sums %}, c{{ s }}{% endfor %},
         CASE WHEN next_code IS NOT NULL
-            AND {{ sized | each("l%s") | join(" + ") }} >= {{ min_leaf }}
-            AND {{ sized | each("r%s") | join(" + ") }} >= {{ min_leaf }}
+            AND {{ sized | each("l%s") | join(" + ") }} >= {{ least_size }}
+            AND {{ sized | each("r%s") | join(" + ") }} >= {{ least_size }}
         THEN ({{ loss("l") }})
             + ({{ loss("r") }})
         END AS loss
@@ -71,11 +75,13 @@ WITH cells AS (
 )
 SELECT
     totals.node,
-    CASE part WHEN 0 THEN {{ missing }} WHEN 1 THEN code ELSE next_code END AS code
+    CASE part WHEN 0 THEN {{ missing }} WHEN 1 THEN code ELSE next_code END AS code,
+    code_count
 {% for s in sums %}
     , CASE part WHEN 0 THEN m{{ s }} WHEN 1 THEN c{{ s }} ELSE t{{ s }} - m{{ s }} - c{{ s }} END AS s{{ s }}
 {% endfor %}
 FROM totals
+JOIN variety ON variety.node = totals.node
 LEFT JOIN best ON best.node = totals.node AND best.place = 1
 CROSS JOIN (VALUES (0), (1), (2)) AS parts (part)
 WHERE CASE part WHEN 0 THEN m0 > 0 WHEN 1 THEN code IS NOT NULL ELSE next_code IS NOT NULL END

@@ -1,4 +1,4 @@
--- One row per example that has every number: those numbers and the target, centred, and its categories.
+-- One row per example that has every number: its weight, a 1, those numbers and the target, centred, and its categories.
 SELECT *
 FROM (
     SELECT
