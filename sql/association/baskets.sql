@@ -33,11 +33,11 @@ FROM (
         WHERE {{ "TRUE" if whole else "items.id <= %s" % common }}
 {% set place = fn.hash(key | each("lines.%s")) if is_hashed else "lines.%s" % key[0] %}
 {% if low is not none and high is not none %}
-          AND {{ place }} BETWEEN {{ low }} AND {{ high }} - 1
+          AND {{ place }} BETWEEN {{ low }} AND {{ high }}
 {% elif low is not none %}
           AND {{ place }} >= {{ low }}
 {% elif high is not none %}
-          AND {{ place }} < {{ high }}
+          AND {{ place }} <= {{ high }}
 {% endif %}
         GROUP BY {{ key | each("lines.%s") }}
     ) AS gathered

@@ -6,7 +6,7 @@ import time
 
 from sqlmine.association.bitmaps import counter_for, item_counter
 from sqlmine.association.budget import Budget
-from sqlmine.association.counting import Counts, join_counter
+from sqlmine.association.counting import LevelCounter, join_counter
 from sqlmine.association.encoding import Encoded
 from sqlmine.association.lattice import Lattice, Level
 from sqlmine.association.pairs import PairCounter, Pairs, cheapest_method, pairs_by_bitmaps
@@ -30,7 +30,7 @@ def apriori(encoded: Encoded, search: Search, min_count: int, pairs: Pairs | Non
     pairs = pairs or count_pairs(encoded, search, min_count)
     level = grow(lattice.next_level(pairs.counts), math.comb(level.table.rows, 2))
 
-    counter: Counts | None = None
+    counter: LevelCounter | None = None
     while search.allows(level.size + 1) and budget.check_next(level, lattice.found):
         candidates = lattice.candidates(check_every_subset=search.levels == "join")
         if not candidates.rows:
@@ -67,7 +67,7 @@ def count_pairs(encoded: Encoded, search: Search, min_count: int) -> Pairs:
 
 def start_counter(
     encoded: Encoded, search: Search, min_count: int, pairs: Pairs, level: Level, candidates: Table
-) -> Counts:
+) -> LevelCounter:
     run = encoded.lines.run
     if search.levels == "join":
         return join_counter(run, numbered_lines(encoded, min_count, frequent=True), encoded.lines.key)

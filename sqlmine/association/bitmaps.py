@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from sqlmine.association.bitmap_costs import least_size_for_item_bitmaps
-from sqlmine.association.counting import Counter, Counts
+from sqlmine.association.counting import Counter, LevelCounter
 from sqlmine.association.encoding import Encoded
 from sqlmine.association.lattice import Level
 from sqlmine.engine.engine import Hint
@@ -51,7 +51,7 @@ def counter_for(
     tails: Table | None = None,
     built: Table | None = None,
     stratified: bool = False,
-) -> Counts:
+) -> LevelCounter:
     """The cheapest counter, given the `candidates` of three items and what counting the pairs left behind."""
     least = least_size_for_item_bitmaps(encoded, pairs, candidates, min_count, is_trimmed=bool(tails))
     small, large = range(3, least), range(max(3, least), encoded.largest + 1)

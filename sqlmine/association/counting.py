@@ -12,7 +12,7 @@ from sqlmine.engine.values import Column, Sql, Table
 SPARSE = 30  # candidates for each itemset, past which most are in no basket of a block
 
 
-class Counts(Protocol):
+class LevelCounter(Protocol):
     @property
     def hint(self) -> Hint | None: ...
 

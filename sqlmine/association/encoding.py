@@ -4,7 +4,7 @@ import math
 from bisect import bisect_left
 from dataclasses import dataclass
 from enum import Flag, auto
-from itertools import accumulate, pairwise
+from itertools import accumulate
 
 from sqlmine.engine.engine import Hint
 from sqlmine.engine.values import Kind, Sql, Table
@@ -89,7 +89,8 @@ def _parts(lines: Lines, count: int) -> list[dict[str, object]]:
     """Ranges of the baskets. A numeric key is cut as it is, so that a table kept in its order is read only once."""
     is_hashed = count == 1 or not lines.baskets or [column.kind for column in lines.key] != [Kind.INTEGER]
     edges = [HASHES * n // count for n in range(1, count)] if is_hashed else _even_cuts(lines, count)
-    return [{"is_hashed": is_hashed, "low": low, "high": high} for low, high in pairwise([None, *edges, None])]
+    ranges = zip([None, *edges], [*(edge - 1 for edge in edges), None], strict=True)
+    return [{"is_hashed": is_hashed, "low": low, "high": high} for low, high in ranges]
 
 
 def _even_cuts(lines: Lines, count: int) -> list[int]:

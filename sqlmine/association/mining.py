@@ -83,11 +83,12 @@ def _mine_quickly(encoded: Encoded, search: Search, floor: int) -> tuple[Lattice
     counts = _top_counts(encoded.lines.run, pairs.counts, WANTED_PAIRS)
     ranks = (WANTED_PAIRS >> halvings for halvings in range(WANTED_PAIRS.bit_length()))
     ladder = sorted({counts[rank - 1] if rank <= len(counts) else floor for rank in ranks})
-    in_proportion = max(LEAST_BUDGET, CANDIDATES_PER_LINE * encoded.kept_lines)
-    quickly = replace(search, budget=min(search.budget, QUICK_BUDGET, in_proportion))
+    in_proportion = min(QUICK_BUDGET, max(LEAST_BUDGET, CANDIDATES_PER_LINE * encoded.kept_lines))
+    # Past the top rung no pair is left, so that one may cost more.
     for min_count in ladder:
+        budget = min(search.budget, QUICK_BUDGET if min_count == ladder[-1] else in_proportion)
         with suppress(LimitError):
-            return apriori(encoded, quickly, min_count, pairs), min_count
+            return apriori(encoded, replace(search, budget=budget), min_count, pairs), min_count
     return apriori(encoded, search, ladder[-1] + 1, pairs), ladder[-1] + 1
 
 

@@ -95,6 +95,11 @@ def test_two_long_baskets_that_agree_do_not_flood_a_small_table(duck):
     assert itemsets_of(sqlmine.find_itemsets(stored_baskets(duck, baskets))) == true_itemsets(baskets, 3)
 
 
+def test_a_kit_in_every_basket_of_a_small_table_is_found(duck):
+    found = sqlmine.find_itemsets(stored_baskets(duck, [list(range(14))] * 100), only="maximal")
+    assert itemsets_of(found) == {tuple(range(14)): 100}
+
+
 def test_min_lift_is_inclusive(duck):
     baskets = stored_baskets(duck, ["ab"] * 10 + ["c"])  # a lift of 11/10, which no float holds
     assert len(sqlmine.find_rules(baskets, min_count=1, min_lift=1.1)) == 2
