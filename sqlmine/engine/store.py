@@ -65,6 +65,9 @@ class Store(ABC):
     def describe(self, select: str) -> list[Column]:
         """The columns of a SELECT, without running it."""
 
+    def describe_table(self, name: Name) -> list[Column]:
+        return self.describe(f"SELECT * FROM {self.dialect.quote_name(name)}")
+
     @abstractmethod
     def catalog(self, table: str | None = None) -> list[Stored]:
         """Tables and views, those that an unqualified name reaches first; or those so named, in any case."""

@@ -103,7 +103,7 @@ def _create(db: Database, rows: Rows, name: Name, existing: Stored | None, ledge
 def _append(db: Database, rows: Rows, name: Name, existing: Stored, ledger: Ledger, min_rows: int | None) -> int:
     home, run = db.home, rows.run
     target = home.dialect.quote_name(existing.name)
-    present = {folded(column.name): column for column in home.describe(f"SELECT * FROM {target}")}
+    present = {folded(column.name): column for column in home.describe_table(existing.name)}
     if extra := [column.name for column in rows.columns if folded(column.name) not in present]:
         raise InputError(
             f"{rows.origin.title} has columns that {name} has not: {', '.join(extra)}. Nothing was added.\n"

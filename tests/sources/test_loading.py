@@ -153,6 +153,14 @@ def test_a_column_with_no_values_yet_takes_the_type_of_its_first(db, write, firs
     assert [(*row[:3], str(row[3])) for row in found] == [(2, "1.10", 9, "2024-01-31"), (3, "1.1", 10.5, "None")]
 
 
+@pytest.mark.parametrize("target", ["sqlite", "mariadb"], indirect=True)
+def test_a_text_column_that_starts_with_many_gaps_keeps_later_spellings(db, write):
+    gaps = "".join(f"{number},\n" for number in range(1200))
+    sqlmine.load(db, write(f"line,code\n{gaps}1200,A1\n", "a.csv"), into="gappy", replace=True)
+    sqlmine.load(db, write("line,code\n1201,1.10\n", "b.csv"), into="gappy", append=True)
+    assert db.home.fetch("SELECT code FROM gappy WHERE line >= 1200 ORDER BY line") == [("A1",), ("1.10",)]
+
+
 def test_an_empty_table_of_the_users_own_keeps_its_types(duck, write):
     sqlmine.load(duck, write("code\n1\n", "a.csv"), into="codes")
     duck.home.fetch("CREATE OR REPLACE TABLE codes (code VARCHAR)")

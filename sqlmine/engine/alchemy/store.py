@@ -16,7 +16,7 @@ from sqlmine.engine.duckdb.types import arrow_columns
 from sqlmine.engine.log import SqlLog
 from sqlmine.engine.store import Publication, Row, Store, Stored
 from sqlmine.engine.urls import one_line
-from sqlmine.engine.values import Column, Name, Sql, Table
+from sqlmine.engine.values import Column, Kind, Name, Sql, Table
 from sqlmine.errors import EngineError, InputError, SqlmineError
 
 BATCH_ROWS = 100_000
@@ -109,6 +109,13 @@ class Foreign(Store):
         with self.connected() as connection:
             result = _execute(connection, limited.replace("described", f"(\n{select}\n) described"))
             return arrow_columns(_as_arrow(list(result.keys()), result.all()).schema)
+
+    def describe_table(self, name: Name) -> list[Column]:
+        """A column declared as text is text, even if the sampled rows have no value in it."""
+        with self.connected() as connection:
+            declared = sqlalchemy.inspect(connection).get_columns(name.parts[-1], name.parts[0])
+        texts = {column["name"] for column in declared if isinstance(column["type"], sqlalchemy.String)}
+        return [Column(c.name, Kind.TEXT, "VARCHAR") if c.name in texts else c for c in super().describe_table(name)]
 
     def catalog(self, table: str | None = None) -> list[Stored]:
         return self._listed(self.default_schema()[0], table)
