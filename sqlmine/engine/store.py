@@ -1,6 +1,7 @@
 """A place where tables live: what sqlmine needs to read a source from it and publish a result to it."""
 
 import hashlib
+import os
 import tempfile
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
@@ -100,7 +101,9 @@ class Store(ABC):
         """Refuse to do the same work twice at once. The system frees the lock of a killed process."""
         from filelock import FileLock, Timeout
 
-        digest = hashlib.sha256(f"{self.address} {work}".encode()).hexdigest()[:16]
+        # A lock file stays behind, and no other user can open it.
+        user = os.getuid() if hasattr(os, "getuid") else ""
+        digest = hashlib.sha256(f"{user} {self.address} {work}".encode()).hexdigest()[:16]
         folder = self.path.absolute().parent if self.path else Path(tempfile.gettempdir())
         try:
             lock = FileLock(folder / f".sqlmine-{digest}.lock").acquire(timeout=0)

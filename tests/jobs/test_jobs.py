@@ -285,3 +285,12 @@ def test_every_flag_of_a_command_is_a_key_of_its_step(name):
     flags = {option.name for option in cli_group.get_command(None, name).params if option.opts[0].startswith("--")}
     keys = {*COMMANDS[name].keywords, *CONNECTION, *OUTPUTS, *["model"] * COMMANDS[name].writes_model}
     assert flags - keys <= {"quiet", "rounds"}  # those two only change what is printed
+
+
+def test_each_user_has_a_lock_file_of_their_own(tmp_path, monkeypatch):
+    with sqlmine.connect(f"sqlite:///{tmp_path}/shop.db") as db:
+        for user in (1001, 1002):
+            monkeypatch.setattr(os, "getuid", lambda user=user: user)
+            with db.home.exclusively("job nightly"):
+                locks = set(tmp_path.glob(".sqlmine-*.lock"))
+    assert len(locks) == 2
