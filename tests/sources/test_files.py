@@ -24,7 +24,7 @@ AS_SAVED = {
     "utf-16": CLEAN.encode("utf-16"),
     "utf-16 with no mark": CLEAN.encode("utf-16-le"),
     "windows": CLEAN.encode("cp1252"),
-    "gzip": gzip.compress(CLEAN.encode()),
+    "gzip": gzip.compress(CLEAN.encode(), mtime=0),
     "semicolons": CLEAN.replace(",", ";").replace("salt;", "salt,"),
     "tabs": CLEAN.replace(",", "\t").replace("salt\t", "salt,"),
     "title": "Sales of May\n\n" + CLEAN,
@@ -119,7 +119,7 @@ def test_values_are_typed(duck, write, values, options, expected):
         ("id,x\n,kg\n1,2\n2,3\n3,4\n", "line 2: this is a second header or a row of units"),
         ("ann,34\nbob,35\ncy,36\n", "a header or data.*--header.*--columns"),
         ("", "is empty"),
-        (gzip.compress(CLEAN.encode())[:-12], "damaged or unfinished"),
+        (gzip.compress(CLEAN.encode(), mtime=0)[:-12], "damaged or unfinished"),  # a time would be in the test id
     ],
 )
 def test_what_has_no_one_reading_is_refused_with_its_cause(duck, write, content, message):
