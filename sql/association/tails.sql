@@ -6,8 +6,8 @@ FROM (
     WHERE size > {{ fewest }}
 ) AS lines
 WHERE {{ fn.count_before("place") }} >= {{ fewest }}
-{% if part %}
-  AND item % {{ part.of }} = {{ part.number }}
+{% if parts > 1 %}
+  AND item % {{ parts }} = {{ part }}
 {% endif %}
 {% if pairs %}
   AND item IN (SELECT DISTINCT item_1 FROM {{ pairs }})

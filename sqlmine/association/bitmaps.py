@@ -130,6 +130,6 @@ def _tails_in_parts(encoded: Encoded, sizes: range, tails: Table | None, needed:
         for baskets in run.engine.slices(encoded.baskets, math.ceil(weight / batch))
     ]
     return [
-        run.view("association/tails", baskets=part, fewest=2, pairs=needed, stratified=stratified, part=None)
+        run.view("association/tails", baskets=part, fewest=2, pairs=needed, stratified=stratified, parts=1)
         for part in slices
     ]

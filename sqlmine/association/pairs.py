@@ -72,9 +72,8 @@ class PairCounter:
         return Pairs(self._store("exact", occurrences=self._occurrences(heavy)), heavy)
 
     def _tails(self, part: int = 0, parts: int = 1) -> Sql:
-        share = {"number": part, "of": parts} if parts > 1 else None
         return self.steps.view(
-            "association/tails", baskets=self.baskets, fewest=1, pairs=None, stratified=False, part=share
+            "association/tails", baskets=self.baskets, fewest=1, pairs=None, stratified=False, part=part, parts=parts
         )
 
     def _occurrences(self, tails: Sql) -> Sql:

@@ -45,7 +45,7 @@ def stratum_counts(encoded: Encoded, lattice: Lattice) -> Iterator[Sql]:
     levels = [level for level in lattice.levels[1:] if level.table.rows]
     if levels:
         pairs = levels[0].table
-        tails = run.view("association/tails", baskets=baskets, fewest=1, pairs=pairs, stratified=True, part=None)
+        tails = run.view("association/tails", baskets=baskets, fewest=1, pairs=pairs, stratified=True, parts=1)
         yield run.view("association/tally/pairs", tails=tails, level=pairs, width=encoded.width)
     if levels[1:]:
         counter = counter_for(encoded, levels[0], levels[1].table, lattice.min_count, stratified=True)

@@ -1,5 +1,6 @@
 """Grow a tree level by level, then cut back what its data does not support."""
 
+import itertools
 import logging
 import time
 from collections.abc import Iterator, Sequence
@@ -104,13 +105,10 @@ class Grower:
     def _split(self, level: Level, router: Router) -> None:
         """Give each node its best split, if it is to have one."""
         limits, rows, guided = self.limits, router.rows(level.counted), {}
-        for number, cells, is_guide in self._histograms(level, rows):
-            if number == 0:
-                totals = cells.by_node(cells.sums)
-                for bud, sums in zip(level.buds, totals.T, strict=True):
-                    bud.sums = sums
-                is_open = np.array([self._is_open(bud) for bud in level.buds])
-                contest = Contest(self.criterion, totals, is_open, len(self.coded), limits.min_gain, limits.prune)
+        histograms = self._histograms(level, rows)
+        first = next(histograms)
+        contest = self._open_contest(level, first[1])
+        for number, cells, is_guide in itertools.chain([first], histograms):
             if is_guide:
                 guided[number] = Guided(number, cells, self.splitter)
             else:
@@ -124,6 +122,14 @@ class Grower:
             if margin > 0 or not limits.prune or not bud.is_on_trial or bud.depth <= FREE_LEVELS:
                 bud.feature, bud.gain, bud.margin = number, gain, margin
                 self._branch(bud, own)
+
+    def _open_contest(self, level: Level, cells: Cells) -> Contest:
+        """Any one feature's cells give the nodes their sums."""
+        totals, limits = cells.by_node(cells.sums), self.limits
+        for bud, sums in zip(level.buds, totals.T, strict=True):
+            bud.sums = sums
+        is_open = np.array([self._is_open(bud) for bud in level.buds])
+        return Contest(self.criterion, totals, is_open, len(self.coded), limits.min_gain, limits.prune)
 
     def _branch(self, bud: Bud, own: Cells) -> None:
         coded, branch = self.coded[bud.feature], own.node

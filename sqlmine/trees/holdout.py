@@ -63,7 +63,7 @@ class Draw:
         context = {"rows": examples.rows, "keys": keys, "tickets": TICKETS, "below": self.below(self.most)}
         if examples.count > self.most:  # numbering copies sorts every row, so first see whether any need it
             table = run.store("trees/examples/drawn", **context, numbers_copies=False)
-            (different,) = run.fetch_one("trees/examples/variety", drawn=table)
+            (different,) = run.fetch_one("trees/examples/different", rows=table, value=Sql("content"))
             if different >= 0.95 * max(self.most, table.rows):
                 return table
             run.drop(table)

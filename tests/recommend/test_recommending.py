@@ -114,7 +114,15 @@ def test_a_cart_of_unknown_items_gets_the_best_rated_in_the_order_of_their_score
 
 
 @pytest.mark.parametrize(
-    "options", [{"seed": -1}, {"min_count": 5}, {"basket": "item"}, {"k": 3}, {"min_confidence": 0.2}]
+    "options",
+    [
+        {"seed": -1},
+        {"min_count": 5},
+        {"basket": "item"},
+        {"k": 3},
+        {"min_confidence": 0.2},
+        {"neighbours": 5, "method": "rules"},
+    ],
 )
 def test_options_that_cannot_apply_are_refused(duck, options):
     with pytest.raises(sqlmine.InputError, match="--" + next(iter(options)).replace("_", "-")):

@@ -1,6 +1,7 @@
 -- One row per user and neighbour of an item that they have. `strongest` packs the largest vote with its item.
 -- An item that they have gets a row with no vote, which is cheaper than a join to leave it out.
 -- `standing` orders by score and then by item, since the best by one key are found without a sort.
+{# Floats hold these whole sums exactly, and add faster than the 128-bit integers that a sum of BIGINT takes. #}
 {% set score %}
 {% if biases %}
 {{ biases.mean }} + coalesce(of_user.bias, 0) + of_item.bias + {{ fn.ratio("votes.total", "votes.similarity + %s" % damping) }}
@@ -13,7 +14,12 @@ SELECT
     {{ score }} AS score,
     votes.i - CAST({{ "floor(1000000 * (%s))" % score if biases else "votes.total" }} AS BIGINT) * {{ width }} AS standing
 FROM (
-    SELECT u, i, sum(vote) AS total, {{ "sum(similarity) AS similarity, " if biases }}max(greatest(vote, 0) * {{ width }} + source) AS strongest
+    SELECT
+        u, i, sum({{ fn.as_float("vote") }}) AS total,
+{% if biases %}
+        sum({{ fn.as_float("similarity") }}) AS similarity,
+{% endif %}
+        max(greatest(vote, 0) * {{ width }} + source) AS strongest
     FROM (
         SELECT history.u, link.target AS i, history.weight * link.similarity AS vote, link.similarity, link.source
         FROM {{ history }} AS history

@@ -1,3 +1,3 @@
--- One row: how many different values a feature has.
+-- One row: how many different values the examples have.
 SELECT count(*) AS different
 FROM (SELECT DISTINCT {{ value }} FROM {{ rows }} AS examples) AS found

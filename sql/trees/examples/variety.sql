@@ -1,3 +1,0 @@
--- One row: how many different rows were drawn.
-SELECT count(DISTINCT content) AS different
-FROM {{ drawn }}
