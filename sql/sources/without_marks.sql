@@ -1,14 +1,13 @@
 -- One row per row of the source, with NULL for each value that stands for a missing one.
 SELECT
 {% for column in columns %}
-    {% if column.kind == Kind.TEXT %}
-    CASE WHEN trim({{ fn.as_text(column) }}) NOT IN ({{ marks }}) THEN {{ column }} END AS {{ column }}{{ "," if not loop.last }}
-    {% elif column.kind.is_number and numbers %}
-    CASE WHEN {{ column }} NOT IN ({{ numbers }}) THEN {{ column }} END AS {{ column }}{{ "," if not loop.last }}
+    {% set is_text = column.kind == Kind.TEXT or fn.has_loose_types %}
+    {% set tests = ["trim(%s) NOT IN (%s)" % (fn.as_text(column), marks | join(", "))] if is_text else [] %}
+    {% if column.kind.is_number and numbers %}
+        {% set tests = tests + ["%s NOT IN (%s)" % (column, numbers | join(", "))] %}
     {% elif column.kind.is_time and days %}
-    CASE WHEN substr({{ fn.as_text(column) }}, 1, 10) NOT IN ({{ days }}) THEN {{ column }} END AS {{ column }}{{ "," if not loop.last }}
-    {% else %}
-    {{ column }}{{ "," if not loop.last }}
+        {% set tests = tests + ["substr(%s, 1, 10) NOT IN (%s)" % (fn.as_text(column), days | join(", "))] %}
     {% endif %}
+    {{ "CASE WHEN %s THEN %s END AS " % (tests | join(" AND "), column) if tests }}{{ column }}{{ "," if not loop.last }}
 {% endfor %}
 FROM {{ relation }}

@@ -16,6 +16,7 @@ from sqlmine.sources.rows import Rows
 
 log = logging.getLogger("sqlmine")
 
+RULE_COLUMNS = ("rule_id", "antecedent", "consequent")
 MOST_MATCHES = 1_000_000_000  # of a rule's item with a basket or customer that has it
 
 
@@ -94,11 +95,11 @@ def _saved_rule_items(universe: Universe, rules: object) -> tuple[Table, Origin]
                 f"These rules hold for one {segments[0]} each. Take one at a time: choose its lines with --where, and "
                 f'its rules with --rules "SELECT rule_id, antecedent, consequent FROM … WHERE {segments[0]} = …"'
             )
-        wanted = ("rule_id", "side", "item") if "side" in names else ("rule_id", "antecedent", "consequent")
+        wanted = ("rule_id", "side", "item") if "side" in names else RULE_COLUMNS
         return {name: rows.column(name, "--rules") for name in wanted}
 
     run = universe.run
-    table, origin = lookups.read_lookup(universe.db, run, rules, pick)
+    table, origin = lookups.read_lookup(universe.db, run, rules, pick, RULE_COLUMNS)
     last = run.describe(table)[-1]
     context = {"is_long": last.name == "item", "is_json": last.kind is Kind.TEXT, "kind": last.element or last.kind}
     return run.store("association/questions/rule_items", rules=table, **context), origin

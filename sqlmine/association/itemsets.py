@@ -9,7 +9,7 @@ from sqlmine.association.chosen import Items
 from sqlmine.association.incremental.partitions import Increments
 from sqlmine.association.incremental.updating import mine_or_update
 from sqlmine.association.lattice import Lattice
-from sqlmine.association.mined import NO_BASKETS, Mined, Shape
+from sqlmine.association.mined import EACH_SEGMENT, NO_BASKETS, Mined, Shape
 from sqlmine.association.mining import Mining, suggest_count
 from sqlmine.association.scope import Scope, Universe, open_universe
 from sqlmine.association.tally import recounted
@@ -74,7 +74,9 @@ def find_itemsets(
             return _Attempt(mining, shape.finish(run, "association/itemsets", top, context), labels)
 
         mining, table, labels = search_threshold(attempt, search, top, by="count")
-        if not mining.lattice.found:
+        if not mining.lattice.found and universe.segment and universe.lines.baskets:
+            log.warning(f"Nothing is frequent. {EACH_SEGMENT}")
+        elif not mining.lattice.found:
             count = suggest_count(universe, size=1)
             log.warning(f"Nothing is frequent. Try: --min-count {count}" if count else NO_BASKETS)
         return Itemsets(mining, shape.lengthen(run, table, labels) if long else table, shape.order(run, long))

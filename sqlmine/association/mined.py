@@ -11,6 +11,8 @@ from sqlmine.results.result import Result
 
 NO_BASKETS = "There are no baskets, so no threshold would find anything. Check the source and --where."
 
+EACH_SEGMENT = "The threshold holds for each value of --per by itself. Try a lower one."
+
 
 class Funnel(NamedTuple):
     size: int

@@ -9,7 +9,7 @@ from sqlmine.association.encoding import Strata
 from sqlmine.association.incremental.partitions import Increments
 from sqlmine.association.incremental.updating import mine_or_update
 from sqlmine.association.measures import chosen_measures
-from sqlmine.association.mined import NO_BASKETS, Mined
+from sqlmine.association.mined import EACH_SEGMENT, NO_BASKETS, Mined
 from sqlmine.association.mining import Mining, suggest_count
 from sqlmine.association.rule_selection import Selected, Selection
 from sqlmine.association.rule_steps import RuleSearch
@@ -135,6 +135,8 @@ def _fewest_customers(customer: str | None, min_customers: int | None) -> int:
 def _why_no_pairs(mining: Mining) -> str:
     if not mining.universe.lines.baskets:
         return NO_BASKETS
+    if mining.universe.segment:
+        return f"No two items share enough baskets, so there are no rules. {EACH_SEGMENT}"
     count = suggest_count(mining.universe, size=2)
     way = f"Try: --min-count {count} --min-confidence 0" if count else "Check --basket: do baskets hold several?"
     return f"No two items share {mining.min_count:,} baskets, so there are no rules. {way}"

@@ -14,7 +14,7 @@ from sqlmine.clustering.sparse_steps import Cells
 from sqlmine.engine.arrays import Floats
 from sqlmine.engine.run import Run
 from sqlmine.engine.store import Row
-from sqlmine.engine.values import Column, Sql, Table
+from sqlmine.engine.values import Column, Kind, Sql, Table
 from sqlmine.errors import InputError, LimitError
 from sqlmine.results.models import Holds, Input
 
@@ -63,7 +63,9 @@ class SparseSpace(Space):
         cells = run.store("clustering/sparse/cells", pairs=pairs, features=features)
         holds = (Holds.CATEGORY, Holds.CATEGORY, Holds.NUMBER)
         inputs = list(map(Input, names or [c.name for c in columns], holds, [c.kind for c in columns]))
-        encoding = _encoding(layout, inputs, run.fetch("clustering/sparse/labels", features=features))
+        encoding = _encoding(
+            layout, inputs, run.fetch("clustering/sparse/labels", features=features, kind=feature.kind)
+        )
         run.drop(pairs, features)
         return cls(run, Cells(members, cells), encoding, members.rows, seed, k)
 
@@ -76,7 +78,7 @@ class SparseSpace(Space):
         vocabulary = run.store("clustering/sparse/vocabulary", counts=counts, documents=size, **limits)
         if not vocabulary.rows:
             raise InputError(f'There is nothing to cluster by: no two texts in "{name}" share a word. Check --text.')
-        words = [(NO_WORDS, 0.0, 1.0), *run.fetch("clustering/sparse/labels", features=vocabulary)]
+        words = [(NO_WORDS, 0.0, 1.0), *run.fetch("clustering/sparse/labels", features=vocabulary, kind=Kind.TEXT)]
         encoding = _encoding(Layout.TEXT, [Input(name, Holds.WORDS, text.kind)], words)
         return cls(run, sparse_steps.word_vectors(run, documents, counts, vocabulary), encoding, size, seed, k)
 

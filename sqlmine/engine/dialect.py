@@ -49,6 +49,10 @@ class Dialect(
     has_row_order = False
     # Whether an aggregate sends its groups between machines, unless its rows are already dealt out by a key of it.
     has_shuffles = False
+    # Whether a condition is a value of its own type, rather than 0 or 1.
+    has_booleans = True
+    # Whether dates are kept as text, and a column may hold values of any type.
+    has_loose_types = False
 
     def quote_name(self, name: Name) -> Sql:
         mark = self.name_quote
@@ -107,6 +111,10 @@ class Dialect(
             whole = self.exact_text(f"CAST({value} AS BIGINT)")
             cases = f"WHEN abs({value}) < 1e15 AND {value} = round({value}) THEN {whole} {cases}"
         return Sql(f"CASE {cases} ELSE {text} END")
+
+    def label_beside(self, value: object, kind: Kind, other: Kind) -> Sql:
+        """A label to compare with one of the `other` kind. Text that meets a number is taken for one."""
+        return self.label(value, Kind.DECIMAL if kind is Kind.TEXT and other.is_number else kind)
 
     def is_present(self, value: object, kind: Kind) -> Sql:
         """Not NULL, blank or NaN."""

@@ -70,7 +70,7 @@ class Kind(Enum):
     UUID = "uuid"
     LIST = "list"
     OTHER = "other"
-    UNKNOWN = "unknown"  # in a printed query for a table that is out of reach
+    UNKNOWN = "unknown"  # of a table that is out of reach, or whose driver tells types only by their values
 
     @property
     def is_number(self) -> bool:

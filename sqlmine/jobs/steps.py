@@ -116,7 +116,7 @@ class Stage:
             is_appended = values.get("append", False)
             publication = result.publication(values["into"], values["replace"] or is_appended)
             self.publications.append(self._appended(step, values, result, publication) if is_appended else publication)
-            self._tables[_key(publication.name)] = None if is_appended else result
+            self._tables[_key(publication.name)] = result
             record.result_table = None if is_appended else values["into"]
         if "out" in values:
             path = Path(values["out"]).expanduser()

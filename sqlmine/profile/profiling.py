@@ -121,7 +121,8 @@ def _failures(rows: Rows, source: Sql, checks: dict[str, Column], columns: dict[
     """As in a CHECK constraint, a row on which the condition is NULL passes."""
     if not checks:
         return {}
-    if odd := next((condition for condition, column in checks.items() if column.kind is not Kind.BOOLEAN), None):
+    truths = (Kind.BOOLEAN,) if rows.dialect.has_booleans else (Kind.BOOLEAN, Kind.INTEGER)
+    if odd := next((condition for condition, column in checks.items() if column.kind not in truths), None):
         raise InputError(f'--expect takes a condition, such as "age between 0 and 120"; not {odd}.')
     subjects = [_subject(condition, list(columns)) for condition in checks]
     pairs = [(check, columns[name]) for check, name in zip(checks.values(), subjects, strict=True)]

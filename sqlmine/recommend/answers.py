@@ -45,7 +45,15 @@ class Answers:
 
     def scores(self, asked: Table) -> Recommendations:
         training, run = self.training, self.training.run
-        pairs = run.store("recommend/asked_pairs", pairs=asked, users=training.users, items=training.items)
+        known = {c.name: c.kind for table in (training.users, training.items) for c in run.describe(table)}
+        kinds = {column.name: (known[column.name], column.kind) for column in run.describe(asked)}
+        pairs = run.store("recommend/asked_pairs", pairs=asked, users=training.users, items=training.items, kinds=kinds)
+        found = run.fetch_one("recommend/unknown_pairs", pairs=pairs)
+        for what, count, example in zip(("user", "item"), found[::2], found[1::2], strict=True):
+            if example is not None:
+                log.warning(
+                    f'The source has no such {what} for {count:,} of {pairs.rows:,} pairs, as with "{example}".'
+                )
         table = run.finish("recommend/predicted", **predicted(training, pairs, ["user_id", "item"], self.model))
         return self._result(table, "scores", "user_id", "item")
 

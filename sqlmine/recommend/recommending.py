@@ -18,6 +18,8 @@ from sqlmine.sources.options import Expected
 from sqlmine.sources.rows import Rows
 from sqlmine.sources.source import Source
 
+USUAL_HOLDOUT = 0.2
+
 
 @noting_options
 def recommend_items(
@@ -36,7 +38,7 @@ def recommend_items(
     cart: Items | None = None,
     score: object = None,
     evaluate: bool = False,
-    holdout: Number = 0.2,
+    holdout: Number | None = None,
     holdout_where: str | None = None,
     clusters: str | None = None,
     k: int | None = None,
@@ -50,9 +52,10 @@ def recommend_items(
     """The best `top` items for each user; or what one of `cart`, `score`, `evaluate` and `clusters` asks for."""
     chosen = Method(method, top, k, neighbours, bool(basket), min_count, min_confidence, seed)
     chosen.check_task(bool(rating), users=users, cart=cart, score=score, evaluate=evaluate or None, clusters=clusters)
-    if holdout_where and not evaluate:
-        raise InputError("--holdout-where says what to test on.\nTry: --evaluate")
-    held_out = Holdout(float(exact(holdout, "--holdout")), holdout_where, seed) if evaluate else None
+    if (holdout is not None or holdout_where) and not evaluate:
+        raise InputError(f"--holdout{'-where' * bool(holdout_where)} says what to test on.\nTry: --evaluate")
+    share = USUAL_HOLDOUT if holdout is None else float(exact(holdout, "--holdout"))
+    held_out = Holdout(share, holdout_where, seed) if evaluate else None
     named = {"user_id": (user, "--user"), "item": (item, "--item"), "rating": (rating, "--rating")}
     named |= {"moment": (time, "--time"), "basket": (basket, "--basket")}
     expected = Expected([name for name, _ in named.values() if name])

@@ -18,7 +18,6 @@ from sqlmine.scoring.models import read_model
 from sqlmine.sources.features import holds_of
 from sqlmine.sources.rows import ColumnNames, Rows
 from sqlmine.sources.source import Source
-from sqlmine.sources.text.rows import TextRows
 
 log = logging.getLogger("sqlmine")
 
@@ -45,8 +44,7 @@ def predict(
         needed = {f"sqlmine_input_{number}": wanted for number, wanted in enumerate(fitted.inputs())}
         found = {alias: _find(rows, wanted) for alias, wanted in needed.items()}
         as_typed = [alias for alias, wanted in needed.items() if wanted.kind is Kind.TEXT]
-        if isinstance(rows, TextRows):
-            rows.keep_spelling(kept)
+        rows.keep_spelling(kept)
         # People expect a scored file to keep the order of its lines.
         with keeping_order(run.engine):
             relation = rows.read(kept | found, as_typed)

@@ -62,13 +62,13 @@ def choose_features(
     ignored = rows.columns_named(ignore, "--ignore") if ignore else []
     named = rows.columns_named(features, "--features") if features else [c for c in rows.columns if c not in reserved]
     chosen = [column for column in named if column not in ignored]
-    for column in chosen:
-        if column.kind not in _HOLDS:
-            problem = f'"{column.name}" holds {column.type}, which is no number, time or category'
-            if features:
-                raise InputError(f"{problem}. Leave it out of --features, or convert it in a SELECT.")
-            log.warning(f"{problem}: it is left out.")
-    return [column for column in chosen if column.kind in _HOLDS]
+    unusable = [column for column in chosen if column.kind not in (*_HOLDS, Kind.UNKNOWN)]
+    for column in unusable:
+        problem = f'"{column.name}" holds {column.type}, which is no number, time or category'
+        if features:
+            raise InputError(f"{problem}. Leave it out of --features, or convert it in a SELECT.")
+        log.warning(f"{problem}: it is left out.")
+    return [column for column in chosen if column not in unusable]
 
 
 def read_features(
@@ -97,14 +97,24 @@ def holds_of(column: Column) -> Holds | None:
     return _HOLDS.get(column.kind)
 
 
+def category_text(dialect: Dialect, column: Column) -> Sql:
+    """Without spaces around it, as a text file is read: a table's CHAR column is the same as its export."""
+    text = dialect.label(dialect.quote_name(Name(column.name)), column.kind)
+    return Sql(f"trim(BOTH ' ' FROM {text})") if column.kind is Kind.TEXT else text
+
+
 def feature_value(dialect: Dialect, column: Column, holds: Holds) -> Sql:
     """The column as a float (days or microseconds, for a time) or as text. NULL if it is blank or not finite."""
     value = dialect.quote_name(Name(column.name))
     if not holds.is_ordered:
-        text = dialect.label(value, column.kind)
+        text = category_text(dialect, column)
         if column.kind not in (Kind.TEXT, Kind.FLOAT):
             return text
-        return Sql(f"CASE WHEN {dialect.is_present(value, column.kind)} THEN {text} END")
+        cases = f"WHEN {dialect.is_present(value, column.kind)} THEN {text}"
+        if column.kind is Kind.TEXT:  # trimming is slow, and most text needs none
+            plain = dialect.exact_text(value)
+            cases = f"WHEN {plain} >= '!' AND {plain} NOT LIKE '% ' THEN {plain} {cases}"
+        return Sql(f"CASE {cases} END")
     if holds is Holds.DATE:
         return dialect.as_float(dialect.epoch_days(value if column.kind is Kind.DATE else f"CAST({value} AS DATE)"))
     if holds is Holds.TIMESTAMP:

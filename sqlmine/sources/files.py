@@ -101,6 +101,7 @@ def open_files(
         table: TextTable
         if file_format is Format.JSON:
             table = JsonRows(run, files, folder)
+            table.names = table.names or list(expected.names)  # an empty array has no keys to show
         else:
             table = open_delimited(run, files, options, expected, folder)
         yield TextRows(db, run, table, where, origin, options)

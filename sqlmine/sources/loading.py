@@ -15,7 +15,7 @@ from sqlmine.sources.baskets import is_basket_per_line
 from sqlmine.sources.files import data_files
 from sqlmine.sources.ledger import Ledger
 from sqlmine.sources.options import Expected, folded
-from sqlmine.sources.rows import FIRST_ROWS, Rows, count_rows, flag_value
+from sqlmine.sources.rows import FIRST_ROWS, Rows, copied, count_rows, flag_value
 from sqlmine.sources.source import Source
 from sqlmine.sources.text.rows import TextRows
 from sqlmine.sources.widening import fits_float, united, wider_kind
@@ -169,7 +169,8 @@ def _stored_rows(db: Database, rows: Rows, stored: Stored, wider: Mapping[str, K
     old: Sql = db.home.dialect.quote_name(stored.name)
     if db.home is db.local:
         return old
-    return db.home.download(f"SELECT * FROM {old}", db.local, rows.run.new_name("stored"))
+    typed = {column.name: column for column in db.home.describe_table(stored.name) if column.kind is not Kind.TEXT}
+    return copied(db.home, f"SELECT * FROM {old}", db, rows.run, typed)
 
 
 def _changes(wider: Mapping[str, Kind]) -> str:

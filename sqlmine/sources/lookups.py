@@ -1,7 +1,7 @@
 """Small tables that are read beside the source: names, a taxonomy, saved rules, users."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 
 from sqlmine.engine.database import Database
 from sqlmine.engine.run import Run
@@ -9,6 +9,7 @@ from sqlmine.engine.transfer import transfer
 from sqlmine.engine.values import Column, Kind, Name, Table
 from sqlmine.errors import InputError
 from sqlmine.results.origin import Origin
+from sqlmine.sources.options import Expected
 from sqlmine.sources.rows import Rows
 from sqlmine.sources.source import Source
 
@@ -17,10 +18,10 @@ _LIKE_CODE = re.compile(r"(?i:code|sku|(\b|_)(id|no|number|key))$|[a-z]I[dD]$")
 
 
 def read_lookup(
-    db: Database, run: Run, source: object, pick: Callable[[Rows], Mapping[str, Column]]
+    db: Database, run: Run, source: object, pick: Callable[[Rows], Mapping[str, Column]], usual: Sequence[str] = ()
 ) -> tuple[Table, Origin]:
-    """The picked columns of a table or file, in the engine of `run`, wherever they were."""
-    with Source(db, source).open() as rows:
+    """The picked columns of a table or file, in the engine of `run`, wherever they were. `usual` are their names."""
+    with Source(db, source).open(Expected(usual)) as rows:
         picked = pick(rows)
         relation = rows.read(picked, verbatim=list(picked), quietly=True)
         return transfer(rows.run.engine, relation.sql, run, copy=True), rows.origin

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from sqlmine.engine.dialect import Dialect
+from sqlmine.engine.engine import Engine
 from sqlmine.engine.script import Script
 from sqlmine.engine.values import Column, Kind, Name, Sql
 from sqlmine.errors import InputError
@@ -36,6 +37,11 @@ def printed_baskets(baskets: Baskets, dialect: Dialect | None) -> Printed:
         source.file_options.refuse_for(source.source)
         if source.file_options.marks:
             raise InputError("A printed query on a table takes no --missing. Say it with --where, or with NULLIF.")
+        if dialect is None and not isinstance(db.home, Engine):
+            raise InputError(
+                f"{db.home.title} cannot mine in place, so there is no query for it.\n"
+                "Try: --dialect duckdb, postgresql or spark, for a copy of the table there"
+            )
         dialect = dialect or db.miner.dialect
         if db.is_named:
             layout, columns, _ = _described(baskets)

@@ -3,7 +3,7 @@
 import difflib
 import logging
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from decimal import Decimal
 from functools import cached_property
 from typing import NamedTuple
@@ -18,6 +18,7 @@ from sqlmine.engine.templates import render, subquery
 from sqlmine.engine.values import Column, Literal, Name, Sql, Table
 from sqlmine.errors import InputError
 from sqlmine.results.origin import Origin
+from sqlmine.sources.loose import retyped
 from sqlmine.wording import counted
 
 log = logging.getLogger("sqlmine")
@@ -56,11 +57,21 @@ class Rows:
         self._rows_read: int | None = None
         self._first_rows: list[Row] | None = None
         self._has_spoken = False
+        self._spelling_kept: set[str] = set()
         try:
             self.columns = columns or store.describe(f"SELECT * FROM {relation}")
         except InputError as error:
             raise InputError(f"Cannot read {origin.title}: {error}") from None
         self._relation = without_marks(store.dialect, relation, self.columns, missing)  # what follows FROM, in `store`
+
+    @property
+    def dialect(self) -> Dialect:
+        """That of the database which holds the source."""
+        return self._store.dialect
+
+    def keep_spelling(self, aliases: Iterable[str]) -> None:
+        """Read the columns under these names as they were written, wherever a type would give other text back."""
+        self._spelling_kept.update(aliases)
 
     @cached_property
     def _by_name(self) -> dict[Callable[[str], str], dict[str, list[Column]]]:
@@ -111,8 +122,8 @@ class Rows:
     ) -> Relation:
         """The rows that pass `--where`, with each column or condition under the name that maps to it.
 
-        A text file's columns are typed by what they hold, except those named in `verbatim`. The first read says
-        what was read, unless the caller will do so and reads `quietly`.
+        The columns of a text file or of SQLite are typed by what they hold, except those in `verbatim`. The first
+        read says what was read, unless the caller will do so and reads `quietly`.
         """
         if self.run.engine.log.control.is_checking:
             self._check(columns, verbatim)
@@ -181,7 +192,10 @@ class Rows:
             log.warning(
                 f"{_why_copied(self._store)}: copying the needed columns into a local DuckDB, and mining there."
             )
-            return self._store.download(select, self._db.local, run.new_name("source"))
+            free = {
+                a: c for a, c in columns.items() if isinstance(c, Column) and a not in {*verbatim, *self._spelling_kept}
+            }
+            return copied(self._store, select, self._db, run, free)
         if self._holds_still and not any(isinstance(c, Sql) for c in (self.where, *columns.values())):
             return subquery(select)
         # A view or a condition may be slow, or answer differently each time.
@@ -197,6 +211,12 @@ class Rows:
         except InputError as error:
             raise InputError(f"Cannot apply the condition to {self.origin.title}: {error}") from None
         return select
+
+
+def copied(store: Store, select: str, db: Database, run: Run, columns: Mapping[str, Column]) -> Table:
+    """A SELECT's rows in the embedded engine. Those of its `columns` that the store types loosely are retyped."""
+    copy = store.download(select, db.local, run.new_name("source"))
+    return retyped(run, copy, columns) if store.dialect.has_loose_types else copy
 
 
 def count_rows(run: Run, rows: Sql) -> int:

@@ -17,7 +17,10 @@ def wider_kind(run: Run, stored: Column, new: Column, rows: Sql) -> Kind | None:
         if not (digits and _exceeds(run, rows, new, *digits)):
             return None
         return Kind.FLOAT if fits_float(run, rows, new) else Kind.TEXT
-    if stored.kind in (new.kind, Kind.TEXT, Kind.OTHER) or (stored.kind, new.kind) == (Kind.UUID, Kind.TEXT):
+    if stored.kind in (new.kind, Kind.TEXT, Kind.OTHER, Kind.UNKNOWN) or (stored.kind, new.kind) == (
+        Kind.UUID,
+        Kind.TEXT,
+    ):
         return None
     if new.kind in _HOLDS.get(stored.kind, ()):
         return None if fits_float(run, rows, new) else Kind.TEXT

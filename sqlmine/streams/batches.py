@@ -77,6 +77,8 @@ def read_batch(rows: Rows, wanted: Wanted, place: str | Sql | None, time: str | 
     carry = {"place": (place, "--order"), "line_time": (time, "--time")}
     carried = {name: Carried(value, flag, verbatim=False) for name, (value, flag) in carry.items() if value}
     run, title = rows.run, rows.origin.title
+    if rows.dialect.has_loose_types:  # the next batch is asked for by comparing the stored text
+        rows.keep_spelling(["place"])
     if item := single_item(rows, wanted):
         extras = {name: rows.column(v, flag) if isinstance(v, str) else v for name, (v, flag, _) in carried.items()}
         raw = rows.read({"item": item, **extras}, ["item"], quietly=True)

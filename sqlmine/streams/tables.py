@@ -19,7 +19,7 @@ from sqlmine.streams.plan import Plan
 from sqlmine.streams.state import Facts, TableMark
 from sqlmine.wording import counted
 
-_ORDERED = (Kind.INTEGER, Kind.DECIMAL, Kind.DATE, Kind.TIMESTAMP, Kind.TEXT)
+_ORDERED = (Kind.INTEGER, Kind.DECIMAL, Kind.DATE, Kind.TIMESTAMP, Kind.TEXT, Kind.UNKNOWN)
 
 
 class TableFeed(Feed):

@@ -11,7 +11,7 @@ from sqlmine.engine.run import Run, Steps
 from sqlmine.engine.script import Script
 from sqlmine.engine.values import Column, Kind, Literal, Name, Sql
 from sqlmine.results.models import Holds, Scored
-from sqlmine.sources.features import feature_value
+from sqlmine.sources.features import category_text, feature_value
 from sqlmine.sources.words import split_words
 from sqlmine.trees import python_code
 from sqlmine.trees.bayes_model import BayesModel, Term, scores_of
@@ -133,7 +133,7 @@ def _place(dialect: Dialect, term: Term, column: Column) -> Sql:
     missing = [(f"{value} IS NULL", term.size + 1)]
     if term.feature.holds.is_ordered:
         return case(missing, search(value, [_number(dialect, edge) for edge in term.edges], places))
-    text = dialect.label(_quoted(dialect, column), column.kind)
+    text = category_text(dialect, column)
     known = [(f"{text} = {dialect.quote_literal(Literal(v))}", p) for v, p in zip(term.values, places, strict=True)]
     return case(known + missing, len(term.counts) + 1)
 

@@ -78,6 +78,10 @@ def read_examples(rows: Rows, roles: Roles, wants_classes: bool | None) -> Examp
     run, read = rows.run, _read(rows, roles)
     name = rows.column(roles.target, "--target").name
     y, weight = read.others["y"], read.others.get("w")
+    if roles.categories and name in [column.name for column in rows.columns_named(roles.categories, "--categories")]:
+        if wants_classes is False:
+            raise InputError(f"A regression takes {name} as a number. Leave it out of --categories.")
+        wants_classes = True
     document = next((f for f in read.features if roles.document and f is read.features[-1]), None)
     if document:
         read = _gather_documents(run, read, name)
@@ -105,7 +109,7 @@ def read_examples(rows: Rows, roles: Roles, wants_classes: bool | None) -> Examp
         _doubt_classes(name, y, classes, count)
     if not classes and max(-low, high) > LARGEST:
         raise out_of_range(name)
-    if y.kind is Kind.INTEGER and wants_classes is None:
+    if y.kind.is_number and may_be_classes and wants_classes is None and (classes or y.kind is Kind.INTEGER):
         other = ("classes", "variance") if classes else ("a number", "gini")
         if len(classes) != 2:
             log.info(f"{name} is taken as {other[0]}. If it is not, use --criterion {other[1]}.")
@@ -192,26 +196,30 @@ def _report_unusable(title: str, target: str, total: int, labelled: int, count: 
 
 
 def _may_be_classes(y: Column, low: float, high: float) -> bool:
-    return y.kind not in (Kind.FLOAT, Kind.DECIMAL) or (low, high) == (0, 1)
+    return y.kind not in (Kind.FLOAT, Kind.DECIMAL) or (float(low).is_integer() and float(high).is_integer())
 
 
 def _find_classes(run: Run, source: Mapping[str, object], y: Column, name: str, is_asked: bool) -> list[Label]:
     """The target's values, or none if it is better taken as a number."""
     is_open = y.kind.is_number and not is_asked
-    most = (MOST_WHOLE_NUMBERS_AS_CLASSES if y.kind is Kind.INTEGER else 2) if is_open else MOST_CLASSES
+    most = MOST_WHOLE_NUMBERS_AS_CLASSES if is_open else MOST_CLASSES
     found = sorted(value for (value,) in run.fetch("trees/examples/classes", **source, most=most + 1))
     if len(found) > most and not is_open:
         raise LimitError(
             f"{name} has more than {most:,} classes. Choose another --target, or group its values. "
             "If it is a number, make it one, and use tree --criterion variance or regress."
         )
-    return found if len(found) <= most else []
+    return [] if is_open and (len(found) > most or not _are_whole(found)) else found
+
+
+def _are_whole(classes: Sequence[Label]) -> bool:
+    return all(float(known).is_integer() for known in classes)
 
 
 def _doubt_classes(name: str, y: Column, classes: Sequence[Label], count: int) -> None:
     """Many classes are more likely a measurement, unless they are whole numbers or text, which may be codes."""
     as_number = "use sqlmine regress, or sqlmine tree --criterion variance"
-    if y.kind.is_time or (y.kind.is_number and not all(float(known).is_integer() for known in classes)):
+    if y.kind.is_time or (y.kind.is_number and not _are_whole(classes)):
         what, step = ("times", "make it a number in a SELECT and ") if y.kind.is_time else ("numbers", "")
         raise InputError(
             f"The target {name} has {len(classes):,} different {what}, and each would be a class. To predict its "
@@ -226,7 +234,7 @@ def _label(known: Label, y: Column, classes: Sequence[Label]) -> Label:
     """A class in the target's own type."""
     if y.kind is Kind.BOOLEAN:
         return known == "true"
-    return int(known) if y.kind.is_number and all(float(c).is_integer() for c in classes) else known
+    return int(known) if y.kind.is_number and _are_whole(classes) else known
 
 
 def _round_within(mean: float, spread: float) -> float:

@@ -31,7 +31,7 @@ def boolean(value):
     Holds.CATEGORY: '''
 def category(value, is_number=False):
     """A number has one text in every type: 10.0 is 10."""
-    text = None if is_missing(value) else str(value)
+    text = None if is_missing(value) else str(value).strip(" ")
     return text.rstrip("0").rstrip(".") if is_number and text and "." in text and "e" not in text.lower() else text
 ''',
     Holds.WORDS: '''

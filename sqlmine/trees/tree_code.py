@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from sqlmine.engine.dialect import Dialect
 from sqlmine.engine.values import Column, Kind, Literal, Name, Sql
 from sqlmine.results.models import Holds, Input
-from sqlmine.sources.features import feature_value
+from sqlmine.sources.features import category_text, feature_value
 from sqlmine.trees import python_code
 from sqlmine.trees.cases import case
 from sqlmine.trees.comparing import as_trained, compare_in_sql, threshold_in_python
@@ -47,7 +47,7 @@ def _in_sql(dialect: Dialect, column: Column, feature: Input, split: Split, bran
         return compare_in_sql(dialect, column, feature, ">" if branch else "<=", split.threshold)
     name = dialect.quote_name(Name(column.name))
     values = ", ".join(dialect.quote_literal(Literal(value)).text for value in split.values[branch])
-    tests = [f"{dialect.label(name, column.kind)} IN ({values})"] if values else []
+    tests = [f"{category_text(dialect, column)} IN ({values})"] if values else []
     if branch == split.missing:
         is_blank = f" OR NOT {dialect.has_text(dialect.exact_text(name))}" if column.kind is Kind.TEXT else ""
         is_nan = f" OR NOT ({dialect.is_finite(name)})" if column.kind is Kind.FLOAT else ""

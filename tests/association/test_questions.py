@@ -219,3 +219,16 @@ def test_the_leading_rules_follow_the_chosen_measure(duck):
     baskets = [[2 * pair, 2 * pair + 1] for pair in range(70) for _ in range(20 + pair)]
     found = sqlmine.find_rules(stored_baskets(duck, baskets), min_count=np.int64(20), max_size=np.int64(2), by="lift")
     assert found.leading[0]["count"] == 20
+
+
+@pytest.mark.parametrize("name", ["rules.json", "rules.csv", "rules.parquet"])
+def test_a_file_of_no_rules_has_no_gaps(duck, tmp_path, name):
+    baskets = stored_baskets(duck, LECTURE)
+    sqlmine.find_rules(baskets, min_count=99).export(tmp_path / name)
+    assert len(sqlmine.find_gaps(baskets, rules=str(tmp_path / name))) == 0
+
+
+@pytest.mark.parametrize("find", [sqlmine.find_itemsets, sqlmine.find_rules])
+def test_a_threshold_that_no_segment_meets_is_named_as_the_cause(duck, said, find):
+    assert not len(find(stored_baskets(duck, LECTURE), min_count=6, per="mod(basket, 2)"))
+    assert "for each value of --per" in said.text

@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import threading
 import time
+from datetime import date
 
 import pytest
 
@@ -294,3 +295,33 @@ def test_each_user_has_a_lock_file_of_their_own(tmp_path, monkeypatch):
             with db.home.exclusively("job nightly"):
                 locks = set(tmp_path.glob(".sqlmine-*.lock"))
     assert len(locks) == 2
+
+
+@everywhere
+def test_a_later_step_gets_an_appended_result_and_a_date_is_a_value(target, job):
+    with sqlmine.connect(target) as db:
+        store(db, "job_days", {"basket": [1, 2, 3], "item": ["a"] * 3, "day": [date(2024, 1, n) for n in (1, 2, 3)]})
+    path = job("""
+        [parameters]
+        last = 2024-01-02
+
+        [[steps]]
+        command = "itemsets"
+        source = "job_days"
+        where = "day <= :last"
+        min_count = 1
+        into = "job_history"
+        append = true
+
+        [[steps]]
+        command = "itemsets"
+        source = "job_history"
+        basket = "size"
+        item = "count"
+        min_count = 1
+        long = true
+        into = "job_counts"
+        replace = true
+    """)
+    sqlmine.run_job(path, db=target)
+    assert ask(target, "SELECT item FROM job_counts") == [(2,)]

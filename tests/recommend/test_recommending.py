@@ -121,6 +121,7 @@ def test_a_cart_of_unknown_items_gets_the_best_rated_in_the_order_of_their_score
         {"basket": "item"},
         {"k": 3},
         {"min_confidence": 0.2},
+        {"holdout": 0.3},
         {"neighbours": 5, "method": "rules"},
     ],
 )
@@ -233,3 +234,15 @@ def test_rows_dealt_out_before_they_fan_out_give_the_same_result(spark, duck, mo
         found, expected = (sqlmine.recommend_items(on, store(on, "dealt", rows), rating=rating) for on in (db, duck))
         assert sum("REPARTITION" in statement.sql for statement in found.statements) == 2
         assert rows_of(found) == [pytest.approx(row) for row in rows_of(expected)]
+
+
+def test_pairs_to_score_match_by_number_whatever_their_type(duck, tmp_path, said):
+    source = store(duck, "rated", "SELECT n % 7 AS user, n % 5 AS item, n % 4 AS rating FROM range(35) AS rows (n)")
+    (tmp_path / "pairs.csv").write_text("user,item\n1.0,2.0\n3.0,4.0\n9.0,4.0\n")
+    pairs = "SELECT unnest([1, 3, 9])::{0} AS user, unnest([2, 4, 4])::{0} AS item"
+    scores = [
+        [row["score"] for row in rows_of(sqlmine.recommend_items(duck, source, rating="rating", score=asked))]
+        for asked in (pairs.format("INTEGER"), pairs.format("DOUBLE"), tmp_path / "pairs.csv")
+    ]
+    assert scores[0] == scores[1] == scores[2]
+    assert 'no such user for 1 of 3 pairs, as with "9"' in said.text

@@ -6,7 +6,7 @@ import re
 import pytest
 
 import sqlmine
-from tests.helpers import FIXTURES, cli, rows_of
+from tests.helpers import FIXTURES, cli, rows_of, store
 from tests.trees import oracle
 from tests.trees.data import mixed, table
 
@@ -146,3 +146,22 @@ def test_codes_that_are_one_number_stay_two_categories(duck, tmp_path):
     (source := tmp_path / "a.csv").write_text("code,y\n" + "1.1,a\n1.10,b\n" * 30)
     tree = sqlmine.grow_tree(duck, source, target="y", categories="code", holdout=0)
     assert tree.evaluation.overall.accuracy == 1
+
+
+@pytest.mark.parametrize("fit", ["grow_tree", "fit_bayes", "fit_regression"])
+def test_a_padded_category_is_the_same_in_a_table_and_its_export(db, tmp_path, fit):
+    jobs, pay = ["clerk ", " pilot", "clerk", "pilot  "] * 15, [10, 100] * 30
+    export = tmp_path / "pay.csv"
+    export.write_text("job,pay\n" + "".join(f"{job},{amount}\n" for job, amount in zip(jobs, pay, strict=True)))
+    padded = store(db, "padded", {"job": jobs, "pay": pay})
+    for trained, scored in ((export, padded), (padded, export)):
+        found = rows_of(sqlmine.predict(db, scored, model=getattr(sqlmine, fit)(db, trained, target="pay")))
+        assert [row["prediction"] for row in found] == pytest.approx([row["pay"] for row in found])
+
+
+@pytest.mark.parametrize(("trained", "scored"), [("INTEGER", "DOUBLE"), ("DOUBLE", "INTEGER")])
+def test_a_feature_of_long_form_is_the_same_number_in_every_type(duck, trained, scored):
+    lines = "SELECT n // 2 AS who, (n % 2 + n // 10 * 2)::{} AS what FROM range(20) AS lines (n)"
+    model = sqlmine.find_clusters(duck, lines.format(trained), row="who", feature="what", k=2)
+    found = rows_of(sqlmine.predict(duck, lines.format(scored), model=model))
+    assert len({(row["who"] // 5, row["cluster"]) for row in found}) == len({row["cluster"] for row in found}) == 2

@@ -237,3 +237,13 @@ def test_what_cannot_be_learned_is_refused(duck, fit, x, y, status, words):
 def test_many_whole_numbers_as_classes_get_a_notice(duck, said):
     sqlmine.fit_bayes(duck, "SELECT i % 3 AS x, i % 30 AS y FROM range(300) AS r (i)", target="y")
     assert "y is taken as 30 classes" in said.text
+
+
+@pytest.mark.parametrize(
+    ("target", "options", "classes"),
+    [("(n % 3)::DOUBLE", {}, 3), ("n % 3 / 2", {}, 0), ("n % 15", {}, 0), ("n % 15", {"categories": "y"}, 15)],
+)
+def test_few_whole_numbers_and_named_codes_are_classes(duck, target, options, classes):
+    source = f"SELECT n % 30 AS x, {target} AS y FROM range(600) AS rows (n)"
+    scored = sqlmine.predict(duck, source, model=sqlmine.grow_tree(duck, source, target="y", **options))
+    assert sum(name.startswith("probability_") for name in scored.columns) == classes

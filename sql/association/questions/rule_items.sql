@@ -1,5 +1,5 @@
 -- One row per item of a saved rule.
-SELECT DISTINCT rule_id, side, {{ fn.label("item", kind) }} AS item
+SELECT DISTINCT rule_id, side, {{ fn.label_beside("item", kind, item_kind) }} AS item
 {% if is_long %}
 FROM {{ rules }}
 {% else %}

@@ -4,7 +4,7 @@ FROM (
     SELECT
         {{ fn.as_key(row, row.kind) }} AS row_key,
         CASE WHEN {{ fn.is_present(feature, feature.kind) }}
-            THEN {{ fn.exact_text(feature) if as_labels else fn.as_key(feature, feature.kind) }}
+            THEN {{ fn.label(feature, feature.kind) if as_labels else fn.as_key(feature, feature.kind) }}
         END AS feature,
         {{ amount }} AS amount
     FROM {{ lines }} AS lines

@@ -24,10 +24,16 @@ try_strptime(
 regexp_matches({{ value }}, ':\d\d(\.\d+)? ?(Z|UTC|[+-]\d\d(:?\d\d)?)$')
 {%- endmacro %}
 
+{% macro iso_time(value) -%}
+CASE
+    WHEN {{ is_zoned(value) }} THEN make_timestamp(epoch_us(TRY_CAST({{ value }} AS TIMESTAMPTZ)))
+    ELSE TRY_CAST({{ value }} AS TIMESTAMP)
+END
+{%- endmacro %}
+
 {% macro any_date(value, first, second) -%}
 CASE
     WHEN NOT regexp_matches({{ value }}, '^\d{4}') THEN coalesce({{ in_order(value, first, second) }}, {{ named_month(value) }})
-    WHEN {{ is_zoned(value) }} THEN make_timestamp(epoch_us(TRY_CAST({{ value }} AS TIMESTAMPTZ)))
-    ELSE TRY_CAST({{ value }} AS TIMESTAMP)
+    ELSE {{ iso_time(value) }}
 END
 {%- endmacro %}

@@ -8,6 +8,7 @@ from typing import Any
 import sqlalchemy
 from sqlalchemy.dialects.mysql import DATETIME, LONGTEXT
 
+from sqlmine.engine.alchemy.sqlite import Timestamp
 from sqlmine.engine.duckdb.engine import DuckDB
 from sqlmine.engine.store import Publication, python_rows
 from sqlmine.engine.values import Column, Kind, Name
@@ -22,7 +23,7 @@ _TYPES: dict[Kind, sqlalchemy.types.TypeEngine[Any]] = {
     Kind.FLOAT: sqlalchemy.Double(),
     Kind.BOOLEAN: sqlalchemy.Boolean(),
     Kind.DATE: sqlalchemy.Date(),
-    Kind.TIMESTAMP: sqlalchemy.DateTime().with_variant(DATETIME(fsp=6), *MYSQL),
+    Kind.TIMESTAMP: sqlalchemy.DateTime().with_variant(DATETIME(fsp=6), *MYSQL).with_variant(Timestamp(), "sqlite"),
 }
 
 

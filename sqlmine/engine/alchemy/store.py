@@ -3,20 +3,21 @@
 import itertools
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from datetime import date
 from pathlib import Path
 from typing import Any
 
 import pyarrow
 import sqlalchemy
 
-from sqlmine.engine.alchemy import publishing
+from sqlmine.engine.alchemy import publishing, sqlite
 from sqlmine.engine.dialect import Dialect
 from sqlmine.engine.duckdb.engine import DuckDB
 from sqlmine.engine.duckdb.types import arrow_columns
 from sqlmine.engine.log import SqlLog
 from sqlmine.engine.store import Publication, Row, Store, Stored
 from sqlmine.engine.urls import one_line
-from sqlmine.engine.values import Column, Kind, Name, Sql, Table
+from sqlmine.engine.values import Column, Kind, Literal, Name, Sql, Table
 from sqlmine.errors import EngineError, InputError, SqlmineError
 
 BATCH_ROWS = 100_000
@@ -28,13 +29,21 @@ _BAD_SQL = (1052, 1054, 1060, 1064, 1146, 1305, 1630)
 class ForeignDialect(Dialect):
     """Only quoting: no mining SQL is sent to such a database."""
 
+    has_booleans = False
+
     def __init__(self, engine: sqlalchemy.Engine) -> None:
         self.name = engine.name
+        self.has_loose_types = engine.name == "sqlite"
+        self.text_type = Sql("CHAR" if engine.name in publishing.MYSQL else "VARCHAR")
         self._preparer = engine.dialect.identifier_preparer
 
     def quote_name(self, name: Name) -> Sql:
         opening, closing = self._preparer.initial_quote, self._preparer.final_quote
         return Sql(".".join(opening + part.replace(closing, closing * 2) + closing for part in name.parts))
+
+    def quote_literal(self, literal: Literal) -> Sql:
+        is_written_as_text = self.has_loose_types and isinstance(literal.value, date)
+        return super().quote_literal(Literal(str(literal.value)) if is_written_as_text else literal)
 
     def quote_text(self, text: str) -> str:
         return super().quote_text(text.replace("\\", "\\\\") if self.name in publishing.MYSQL else text)
@@ -108,7 +117,12 @@ class Foreign(Store):
         limited = str(sample.compile(self.engine, compile_kwargs={"literal_binds": True}))
         with self.connected() as connection:
             result = _execute(connection, limited.replace("described", f"(\n{select}\n) described"))
-            return arrow_columns(_as_arrow(list(result.keys()), result.all()).schema)
+            found = _as_arrow(list(result.keys()), result.all()).schema
+            columns = [
+                Column(column.name, Kind.UNKNOWN, "") if type == pyarrow.null() else column
+                for column, type in zip(arrow_columns(found), found.types, strict=True)
+            ]
+            return sqlite.as_declared(connection, select, columns) if rows and self.dialect.has_loose_types else columns
 
     def describe_table(self, name: Name) -> list[Column]:
         """A column declared as text is text, even if the sampled rows have no value in it."""
@@ -195,4 +209,8 @@ def _as_array(values: Sequence[object]) -> pyarrow.Array:
         with suppress(pyarrow.ArrowException, OverflowError):
             return pyarrow.array(values)
     # SQLite lets one column hold numbers and text.
-    return pyarrow.array([None if value is None else str(value) for value in values], pyarrow.string())
+    return pyarrow.array(list(map(_as_text, values)), pyarrow.string())
+
+
+def _as_text(value: object) -> str | None:
+    return None if value is None else str(value).removesuffix(".0") if isinstance(value, float) else str(value)

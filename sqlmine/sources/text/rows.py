@@ -6,7 +6,7 @@ or the sample is unusual, is every value looked at first.
 
 import logging
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple, TypeVar
 
 from sqlmine.engine.database import Database
@@ -48,7 +48,6 @@ class TextRows(Rows):
         self._guessed: set[str] = set()  # columns typed by a sample
         self._shapes: dict[str, Shapes] = {}
         self._last_needed: list[str] = []
-        self._spelling_kept: set[str] = set()
         if not table.names:
             raise InputError(f"{origin.title} is empty: it has not even a header. Check the export that made it.")
         columns = [Column(name, Kind.TEXT, "VARCHAR") for name in table.names]
@@ -61,10 +60,6 @@ class TextRows(Rows):
         if not self._last_needed:
             self.run.drop(self._fetch(columns, verbatim))
         return self._select(columns, self._settle(columns, verbatim), printed=True)
-
-    def keep_spelling(self, aliases: Iterable[str]) -> None:
-        """Read the columns under these names as typed, unless they hold whole numbers that give the same text back."""
-        self._spelling_kept.update(aliases)
 
     def holds_plain_numbers(self, column: Column) -> bool:
         """Whether reading it as numbers keeps its values apart, as it would not 1.1 and 1.10."""
