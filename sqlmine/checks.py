@@ -5,10 +5,22 @@ from collections.abc import Collection
 from decimal import Decimal
 from fractions import Fraction
 from numbers import Integral
+from typing import Any
 
 from sqlmine.errors import InputError
 
 Number = float | int | str | Decimal | Fraction
+
+_NAMING_COLUMNS = ("basket", "item", "text", "features", "ignore", "categories", "keep", "identifiers", "group")
+
+
+def plain_option(name: str, value: Any) -> Any:
+    """NumPy's scalars and arrays, a pandas Index and sets as Python's own values; a column's number as its name."""
+    if isinstance(value, set | frozenset):
+        return sorted(value, key=str)
+    if getattr(value, "ndim", 2) < 2 and (name in _NAMING_COLUMNS or not hasattr(value, "reset_index")):
+        value = float(str(value)) if getattr(value, "dtype", None) == "float32" and not value.ndim else value.tolist()
+    return str(value) if name in _NAMING_COLUMNS and type(value) is int else value
 
 
 def check_positive(value: object, flag: str, *, or_zero: bool = False) -> None:

@@ -90,7 +90,8 @@ def _saved_rule_items(universe: Universe, rules: object) -> tuple[Table, Origin]
     def pick(rows: Rows) -> dict[str, Column]:
         names = [column.name for column in rows.columns]
         first = rows.columns.index(rows.column("rule_id", "--rules"))
-        if segments := [name for name in names[:first] if name not in ("run_id", "run_key")]:
+        others = ("run_id", "run_key", *(column.name for column in rows.row_labels))
+        if segments := [name for name in names[:first] if name not in others]:
             raise InputError(
                 f"These rules hold for one {segments[0]} each. Take one at a time: choose its lines with --where, and "
                 f'its rules with --rules "SELECT rule_id, antecedent, consequent FROM … WHERE {segments[0]} = …"'

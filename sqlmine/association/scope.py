@@ -188,7 +188,7 @@ class Universe:
 
         def pick(rows: Rows) -> dict[str, Column]:
             code = lookups.code_column(rows, self._item_name)
-            groups.extend(column.name for column in rows.columns if column != code)
+            groups.extend(column.name for column in lookups.other_columns(rows, code))
             if not groups:
                 raise InputError(f"--taxonomy needs a column of items and one of groups; {rows.origin.title} has one.")
             return {"code": code} | {f"group_{i}": rows.column(name, "--taxonomy") for i, name in enumerate(groups)}

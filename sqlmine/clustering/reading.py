@@ -75,7 +75,7 @@ class Shape:
         size = count_rows(rows.run, relation)
         if not self.features:
             features = _without_identifiers(rows.run, relation, size, features)
-        space = partial(DenseSpace, rows.run, relation, size, features, scale=self.scale is not False)
+        space = partial(DenseSpace, rows.run, relation, size, features, scale=self.scale is None or bool(self.scale))
         return Data(Layout.COLUMNS, [feature.input for feature in features], size, space)
 
     def _read_lines(self, rows: Rows) -> Data:

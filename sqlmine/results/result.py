@@ -10,6 +10,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ParamSpec, TypeVar
 
+from sqlmine.checks import plain_option
 from sqlmine.engine.database import Database
 from sqlmine.engine.extras import require
 from sqlmine.engine.run import Run, start_run
@@ -76,7 +77,13 @@ class Result:
 
     def to_pandas(self) -> "pandas.DataFrame":
         require("pandas", extra="pandas")
-        frame: pandas.DataFrame = self.to_arrow().to_pandas()
+        import pandas
+
+        table = self.to_arrow()
+        frame: pandas.DataFrame = table.to_pandas()
+        for name, column in zip(table.column_names, table.columns, strict=True):
+            if column.null_count and column.type == "int64":  # as floats, long ids would change
+                frame[name] = column.to_pandas(types_mapper=lambda _: pandas.Int64Dtype())
         return frame
 
     def export(self, path: str | os.PathLike[str]) -> None:
@@ -163,10 +170,11 @@ R = TypeVar("R", bound=Result)
 
 
 def noting_options(command: Callable[P, R]) -> Callable[P, R]:
-    """Keep on a command's result the plain options that it was given, with those of its baskets."""
+    """Give a command its options as plain values, and keep them on its result, with those of its baskets."""
 
     @functools.wraps(command)
     def noting(*arguments: P.args, **keywords: P.kwargs) -> R:
+        keywords.update({name: plain_option(name, value) for name, value in keywords.items()})
         result = command(*arguments, **keywords)
         for name, value in {**getattr(next(iter(arguments), None), "options", {}), **keywords}.items():
             if isinstance(value, str | int | float | os.PathLike) or (isinstance(value, list | tuple) and value):

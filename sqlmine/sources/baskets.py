@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from sqlmine.checks import plain_option
 from sqlmine.engine.database import Database
 from sqlmine.engine.run import Run
 from sqlmine.engine.values import Column, Sql
@@ -95,6 +96,8 @@ class Baskets:
         **file_options: Any,
     ) -> None:
         self.db = db
+        named = {"basket": basket, "item": item, "text": text, "ignore": ignore}
+        basket, item, text, ignore = (plain_option(name, value) for name, value in named.items())
         self.options = {"basket": basket, "item": item, "layout": layout, "text": text, "where": where}
         self.wanted = Wanted(
             layout, basket or None, item or None, split, text or None, ignore or None, bins, max_basket_size

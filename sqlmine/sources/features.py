@@ -18,7 +18,7 @@ log = logging.getLogger("sqlmine")
 FEWEST_ROWS_FOR_AN_ID = 20
 NEARLY_ALL = 0.9
 COUNTED_VALUES = 20_000  # past this many rows, distinct values are counted in a share of the hashes
-_ID_NAME = re.compile(r"(?i:(^|[\W_])(id|key|uuid|rowid|rownames?|index|row|serial)$|^unnamed: 0$)|[a-z](Id|ID)$")
+_ID_NAME = re.compile(r"(?i:(^|[\W_])(id|key|uuid|rowid|rownames?|index|row|serial)$)|[a-z](Id|ID)$")
 _HOLDS = {
     Kind.INTEGER: Holds.NUMBER,
     Kind.DECIMAL: Holds.NUMBER,
@@ -62,6 +62,9 @@ def choose_features(
     ignored = rows.columns_named(ignore, "--ignore") if ignore else []
     named = rows.columns_named(features, "--features") if features else [c for c in rows.columns if c not in reserved]
     chosen = [column for column in named if column not in ignored]
+    if not features and (labels := [column for column in rows.row_labels if column in chosen]):
+        log.warning(f'Left out "{labels[0].name}", which only labels the rows. --features can name it.')
+        chosen = [column for column in chosen if column not in labels]
     unusable = [column for column in chosen if column.kind not in (*_HOLDS, Kind.UNKNOWN)]
     for column in unusable:
         problem = f'"{column.name}" holds {column.type}, which is no number, time or category'

@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from datetime import UTC, datetime
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple, Self
 
@@ -13,6 +14,7 @@ from sqlmine.engine.store import Publication, Stored
 from sqlmine.engine.templates import render, subquery
 from sqlmine.engine.values import Literal, Name, Table
 from sqlmine.errors import InputError
+from sqlmine.sources.text.decoding import partition_of
 
 LEDGER = "sqlmine_loads"
 VERSION = 1
@@ -55,6 +57,14 @@ class Ledger:
         self._new = list(entries.values())
         return list(entries)
 
+    def has_name_of(self, file: Path) -> bool:
+        """Whether the table holds rows from a file that was in the same place."""
+        return not self._is_stream and _name(file) in self._held_names
+
+    @cached_property
+    def _held_names(self) -> set[str]:
+        return {entry.file for entry in self._held}
+
     def publications(self, has_rows: bool) -> list[Publication]:
         """What to publish together with the table."""
         if not (self._new or self._has_ledger):
@@ -86,11 +96,10 @@ class Ledger:
 
     def _entry(self, file: Path) -> Entry:
         size = file.stat().st_size
-        name = "-" if self._is_stream else str(file.resolve()).encode(errors="replace").decode()
-        return Entry(self._fingerprint(file, size), name, size)
+        return Entry(self._fingerprint(file, size), "-" if self._is_stream else _name(file), size)
 
     def _fingerprint(self, file: Path, size: int) -> str:
-        digest = hashlib.sha256(self._reading)
+        digest = hashlib.sha256(self._reading + "".join(partition_of(file).values()).encode(errors="replace"))
         with file.open("rb") as content:
             while size and (chunk := content.read(min(size, 1 << 20))):
                 digest.update(chunk)
@@ -105,6 +114,10 @@ class Ledger:
                     f"{'The input' if self._is_stream else file} has grown since it was loaded, so appending it would "
                     "store its earlier rows twice. Nothing was added.\nTry: --replace, or a file of only the new rows"
                 )
+
+
+def _name(file: Path) -> str:
+    return str(file.resolve()).encode(errors="replace").decode()
 
 
 def _has_rows(file: Path, size: int) -> bool:

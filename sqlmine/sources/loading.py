@@ -12,6 +12,7 @@ from sqlmine.engine.values import Column, Kind, Name, Sql, Table
 from sqlmine.errors import GuardError, InputError
 from sqlmine.results.result import check_table, empty_source
 from sqlmine.sources.baskets import is_basket_per_line
+from sqlmine.sources.corrections import refuse_corrected
 from sqlmine.sources.files import data_files
 from sqlmine.sources.ledger import Ledger
 from sqlmine.sources.options import Expected, folded
@@ -65,7 +66,12 @@ def load(
         if found and not files:
             log.warning(f"Added nothing: {name} already holds {'this file' if skipped == 1 else 'these files'}.")
             return Loaded(into, 0, 0, skipped)
-        with opened.open(Expected(basket_per_line=layout == "lines" or None), files or None) as rows:
+        expected = Expected(basket_per_line=layout == "lines" or None)
+        for file in filter(ledger.has_name_of, files):
+            assert kept
+            with opened.open(expected, [file]) as rows:
+                refuse_corrected(rows, db.home, kept)
+        with opened.open(expected, files or None) as rows:
             if existing:
                 rows.origin.protect_table(db.home, existing)
             if kept:
@@ -181,7 +187,8 @@ def _keep_keys_as_typed(rows: Rows, columns: Mapping[str, Column]) -> None:
     """Keys and items become numbers only if they are whole ones, which give back the same text."""
     if isinstance(rows, TextRows):
         keys = [name for name in columns if folded(name) in ("basket", "item")]
-        rows.keep_spelling(k for k in keys if not any(v.startswith("[") for v in rows.first_values(columns[k])))
+        single = [key for key in keys if not any(value.startswith("[") for value in rows.first_values(columns[key]))]
+        rows.keep_spelling(single, as_keys=True)
 
 
 def _check_rows(rows: Rows, count: int, min_rows: int | None, name: Name) -> None:

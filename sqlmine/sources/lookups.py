@@ -28,15 +28,24 @@ def read_lookup(
 
 
 def code_column(rows: Rows, item_name: str) -> Column:
-    """The column named as the item column is, or else the first."""
-    return next((column for column in rows.columns if column.name.lower() == item_name.lower()), rows.columns[0])
+    """The column named as the item column is, or else the first. Row labels are the codes only if nothing else is."""
+    first, *others = rows.columns
+    if first in rows.row_labels and others:
+        labels = rows.first_values(first)
+        if labels == list(map(str, range(len(labels)))) or _LIKE_CODE.search(others[0].name):
+            first = others[0]
+    return next((column for column in rows.columns if column.name.lower() == item_name.lower()), first)
+
+
+def other_columns(rows: Rows, code: Column) -> list[Column]:
+    return [column for column in rows.columns if column != code and column not in rows.row_labels]
 
 
 def name_columns(rows: Rows, item_name: str) -> dict[str, Column]:
     code = code_column(rows, item_name)
     if code.name.lower() != item_name.lower() and _LIKE_NAME.search(code.name) and not _LIKE_CODE.search(code.name):
         code = next((column for column in rows.columns if _LIKE_CODE.search(column.name)), code)  # names come first
-    texts = [column for column in rows.columns if column != code and column.kind is Kind.TEXT]
+    texts = [column for column in other_columns(rows, code) if column.kind is Kind.TEXT]
     if not texts:
         raise InputError(f"--names needs a column of codes and one of names, and {rows.origin.title} has no text.")
     called_so = (c for c in texts if _LIKE_NAME.search(c.name))

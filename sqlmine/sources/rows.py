@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from decimal import Decimal
 from functools import cached_property
+from numbers import Integral
 from typing import NamedTuple
 
 from sqlmine.engine.control import Checked
@@ -24,6 +25,7 @@ from sqlmine.wording import counted
 log = logging.getLogger("sqlmine")
 
 FIRST_ROWS = 300
+_ROW_LABEL = re.compile(r"__index_level_\d+__|Unnamed: 0")
 ColumnNames = str | Sequence[str]  # a list, or text with commas
 
 
@@ -57,7 +59,7 @@ class Rows:
         self._rows_read: int | None = None
         self._first_rows: list[Row] | None = None
         self._has_spoken = False
-        self._spelling_kept: set[str] = set()
+        self._spelling_kept: dict[str, bool] = {}  # with whether each is a key
         try:
             self.columns = columns or store.describe(f"SELECT * FROM {relation}")
         except InputError as error:
@@ -69,9 +71,14 @@ class Rows:
         """That of the database which holds the source."""
         return self._store.dialect
 
-    def keep_spelling(self, aliases: Iterable[str]) -> None:
+    @property
+    def row_labels(self) -> list[Column]:
+        """The columns in which pandas or R saved a frame's index, for want of a name."""
+        return [column for column in self.columns if _ROW_LABEL.fullmatch(column.name)]
+
+    def keep_spelling(self, aliases: Iterable[str], *, as_keys: bool = False) -> None:
         """Read the columns under these names as they were written, wherever a type would give other text back."""
-        self._spelling_kept.update(aliases)
+        self._spelling_kept |= dict.fromkeys(aliases, as_keys)
 
     @cached_property
     def _by_name(self) -> dict[Callable[[str], str], dict[str, list[Column]]]:
@@ -84,6 +91,9 @@ class Rows:
 
     def column(self, name: str, flag: str) -> Column:
         """The column that the user means by `name`, given for `flag`."""
+        if not isinstance(name, str | Integral):
+            raise InputError(f"{flag} takes the name of a column, not a {type(name).__name__}.")
+        name = str(name)
         for fold, by_name in self._by_name.items():
             found = by_name.get(fold(name), [])
             if len(found) == 1:

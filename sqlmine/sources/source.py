@@ -38,6 +38,8 @@ class Source:
         if not isinstance(db, Database):
             raise InputError(f"Expected the result of sqlmine.connect(…), not a {type(db).__name__}.")
         self.db = db
+        if isinstance(source, Result) and source.db is not db:  # no engine of this database can see its table
+            source = source.to_arrow()
         self.source = os.fspath(source) if isinstance(source, os.PathLike) else source
         self.where = Sql(where) if where and where.strip() else None
         self.file_options = FileOptions(**file_options)
@@ -104,13 +106,10 @@ class Source:
 
     @contextmanager
     def _open_frame(self) -> Iterator[Rows]:
-        if not hasattr(self.source, "__arrow_c_stream__"):
-            raise InputError(
-                f"Cannot read a {type(self.source).__name__}. A source is a file name, table name or SELECT, "
-                "or a pandas, Polars or Arrow table."
-            )
+        from sqlmine.sources.frames import as_table
+
         local = self.db.local
-        with local.viewing(self.source) as view, start_run(local) as run:
+        with local.viewing(as_table(self.source)) as view, start_run(local) as run:
             yield self._rows(run, local, view, self._origin("the data frame"), holds_still=False)
 
     def _parquet_in_place(self, title: str, files: list[Path]) -> Sql | None:

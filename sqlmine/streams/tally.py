@@ -15,6 +15,7 @@ from sqlmine.streams.state import Memory
 from sqlmine.streams.summaries import Members, Summary, count_type, merge, summarise
 
 ROUNDING = 1e-12  # of a sum of weights
+LATEST_SECOND = 10**11  # the year 5138, but in milliseconds 1973
 
 
 class Extent(NamedTuple):
@@ -144,6 +145,11 @@ class Tally:
                 f"{which} of {batch.title} has {extent.longest:,} items, and --max-basket is {plan.max_basket:,}. "
                 f"Memory grows with a basket's length.\nTry: --max-basket {extent.longest}, or "
                 f"--max-basket-size {plan.max_basket} to leave such baskets out"
+            )
+        if batch.time and batch.time.kind.is_number and (extent.latest or 0) > LATEST_SECOND:
+            raise InputError(
+                f"--time takes numbers as seconds, and {extent.latest:.0f} in {batch.title} looks like a smaller unit "
+                "since 1970. Write dates or seconds there."
             )
         if extent.is_mixed:
             raise InputError(

@@ -131,3 +131,10 @@ class TestThroughACopy:
         store(db, "late", {"x": [None] * 1100 + list(np.arange(100) / 2), "y": [0.5] * 1100 + list(np.arange(100.0))})
         model = sqlmine.fit_regression(db, "late", target="y")
         assert predictions(db, "SELECT 1000.5e0 AS x, 0 AS age", model) == pytest.approx([2001])
+
+
+@pytest.mark.parametrize("where", ["CAST(at AS DATE) = '2024-01-01'", "at > '2024-12-01' - 27"])
+def test_a_date_that_would_be_taken_for_its_year_is_refused(shop, raw, where):
+    raw.execute("CREATE TABLE t (basket, item, at DATETIME)")
+    with pytest.raises(sqlmine.InputError, match=r"date\(COLUMN\)"):
+        sqlmine.find_itemsets(sqlmine.Baskets(shop, "t", where=where), min_count=1)

@@ -71,10 +71,10 @@ def test_a_onehot_column_of_names_is_refused(duck, write):
     "options", [{"layout": "onehot"}, {"layout": "columns"}, {"item": "tea", "split": ";"}, {"text": "tea"}]
 )
 def test_columns_are_carried_in_every_layout(duck, write, options):
-    carry = {"shop": Carried("shop", "--per"), "is_late": Carried(Sql("shop > 8"), "--when")}
-    with sqlmine.Baskets(duck, write("tea,shop\n1,8.0\n0,10.0\n"), **options).open(carry) as lines:
+    carry = {"shop": Carried("shop", "--per"), "is_late": Carried(Sql("shop > 9"), "--when")}
+    with sqlmine.Baskets(duck, write("tea,shop\n1,8.50\n0,10.0\n"), **options).open(carry) as lines:
         found = duck.local.fetch(f"SELECT DISTINCT shop, is_late FROM {lines.every_basket} AS baskets ORDER BY 1")
-    assert found == [("10.0", True), ("8.0", False)]
+    assert found == [("10.0", True), ("8.50", False)]
 
 
 @pytest.mark.parametrize(

@@ -4,6 +4,16 @@
 replace(replace(nfc_normalize({{ value }}), chr(160), ' '), chr(8239), ' ')
 {%- endmacro %}
 
+{# An amount has a currency sign or a percent sign, or brackets for a minus. #}
+
+{% macro is_amount(value) -%}
+regexp_full_match({{ value }}, '{{ "-?\\p{Sc} *-?0|-?0 ?[%\\p{Sc}]|(\\p{Sc} *)?\\(0\\)|\\((\\p{Sc} *0|0 ?[%\\p{Sc}])\\)" | replace("0", "\\d[\\d., ''’]*") }}')
+{%- endmacro %}
+
+{% macro without_unit(value) -%}
+replace(regexp_replace({{ value }}, ' *[%\p{Sc})] *', '', 'g'), '(', '-')
+{%- endmacro %}
+
 {# How the ways of writing a date become a TIMESTAMP, or NULL. #}
 
 {% macro in_order(value, first, second) -%}

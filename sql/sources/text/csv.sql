@@ -3,7 +3,8 @@
 {% if not loop.first %}
 UNION ALL BY NAME
 {% endif %}
-SELECT *
+SELECT *{% for name, value in scan.constants %}, CAST({{ value }} AS VARCHAR) AS {{ name }}{% endfor %}
+
 FROM read_csv(
     [{{ scan.paths }}],
     columns = {{ "{" }}{{ scan.names | each("%s: 'VARCHAR'") }}{{ "}" }},

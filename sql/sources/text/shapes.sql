@@ -1,12 +1,20 @@
 -- One row per column of a text file and shape of value in it, such as "integer" or "day-first".
 {% import "sources/text/casts.sql" as casts %}
-WITH cells AS (
-    SELECT unnest(range({{ columns | length }})) AS place, unnest([{{ columns }}]) AS value
+WITH written AS (
+    SELECT unnest(range({{ columns | length }})) AS place, unnest([{{ columns }}]) AS text
     FROM (SELECT * FROM {{ cleaned }}{% if rows %} LIMIT {{ rows }}{% endif %})
 ),
 
+cells AS (
+    SELECT
+        place, text,
+        CASE WHEN is_amount THEN {{ casts.without_unit("text") }} ELSE text END AS value,
+        CASE WHEN is_amount THEN coalesce(nullif(regexp_extract(text, '[%\p{Sc}]'), ''), '()') ELSE '' END AS unit
+    FROM (SELECT *, {{ casts.is_amount("text") }} AS is_amount FROM written)
+),
+
 shaped AS (
-    SELECT place, value, CASE
+    SELECT place, text, value, unit, CASE
         WHEN value IS NULL THEN 'missing'
         WHEN CAST(TRY_CAST(value AS BIGINT) AS VARCHAR) = value THEN 'integer'
         WHEN value < '1' AND regexp_full_match(value, '[+-]?0\d+([.,]\d*)?') THEN 'zero padded'
@@ -43,7 +51,7 @@ shaped AS (
         END
         WHEN regexp_matches(value, '^(\d\d?[-. ]+\pL{3,9}|\pL{3,9}\.? \d\d?,?)[-. ]+\d\d') THEN
             CASE WHEN {{ casts.named_month("value") }} IS NULL THEN 'text' ELSE 'named month' END
-        WHEN regexp_full_match(value, '-?\p{Sc}\pZ?-?[\d.,]+|-?[\d.,]+(\pZ?[%\p{Sc}]|\pZ\pL{1,3})') THEN 'measure'
+        WHEN regexp_full_match(value, '-?[\d.,]+\pZ\pL{1,3}') THEN 'measure'
         WHEN regexp_full_match(value, '[\pL\d_-]+') THEN 'code'
         ELSE 'text'
     END AS shape
@@ -51,13 +59,14 @@ shaped AS (
 )
 
 SELECT
-    place, shape, count(*) AS cells, min(value) AS example, bool_or(contains(value, ':')) AS has_time,
+    place, shape, count(*) AS cells, min(text) AS example, bool_or(contains(value, ':')) AS has_time,
     -- A float is sure of 15 digits. Past them it would change the whole part of a number, or round its fraction.
     min(CASE
         WHEN strlen(value) < 16 THEN NULL
         WHEN NOT regexp_full_match(value, '[+-]?(\d{16,}|\d{1,3}(\D\d{3}){5,})([.,]\d*)?') THEN NULL
         WHEN coalesce(CAST(TRY_CAST(value AS DOUBLE) AS VARCHAR), '') NOT IN (value, value || '.0') THEN value
     END) AS too_long,
-    min(CASE WHEN strlen(value) > 18 AND regexp_full_match(value, '[^eE]*[1-9](\D?\d){16,}\D?[1-9]0*') THEN value END) AS too_fine
+    min(CASE WHEN strlen(value) > 18 AND regexp_full_match(value, '[^eE]*[1-9](\D?\d){16,}\D?[1-9]0*') THEN value END) AS too_fine,
+    list(DISTINCT unit) AS units
 FROM shaped
 GROUP BY place, shape

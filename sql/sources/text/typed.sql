@@ -12,6 +12,7 @@
 {%- endmacro %}
 {% macro cast(value, kind, form, is_guess) -%}
 {% if form == Form.TEXT %}{{ value }}
+{%- elif form == Form.WHOLE %}CASE WHEN suffix({{ value }}, '.0') THEN regexp_replace({{ value }}, '^(-?\d+)\.0$', '\1') ELSE {{ value }} END
 {%- elif form == Form.EMPTY %}NULL
 {%- elif form == Form.LIST %}CASE WHEN json_valid({{ value }}) THEN list_transform(json_extract_string({{ value }}, '$[*]'), lambda x: trim({{ spelled.as_seen("x") }})) ELSE CAST({{ value }} AS VARCHAR[]) END
 {%- elif is_guess %}coalesce(CASE WHEN {{ fits(value, kind) }} THEN TRY_CAST({{ value }} AS {{ types[kind] }}) END, CASE WHEN {{ value }} IS NOT NULL THEN error('sqlmine: misfit') END)
@@ -25,6 +26,7 @@
 {%- endmacro %}
 SELECT
 {% for column in casts %}
-    {{ cast("cleaned." ~ column.source, column.kind, column.form, column.is_guess) }} AS {{ column.name }}{{ "," if not loop.last }}
+    {% set value = "cleaned." ~ column.source %}
+    {{ cast(spelled.without_unit(value) if column.unit else value, column.kind, column.form, column.is_guess) }}{{ " / 100" if column.unit and "%" in column.unit.text }} AS {{ column.name }}{{ "," if not loop.last }}
 {% endfor %}
 FROM {{ cleaned }} AS cleaned

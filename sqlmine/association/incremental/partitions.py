@@ -129,6 +129,10 @@ class Partitioned:
         if not self._lines.carried["line_time"].kind.is_time:
             if 19_000_101 <= latest <= 21_001_231:
                 raise InputError(f"--window counts days, and {latest} looks like a date's digits. Make --time a date.")
+            if latest > 10**9:
+                raise InputError(
+                    f"--window counts days, and {latest} looks like seconds since 1970. Make --time a date."
+                )
             return
         end = date(1970, 1, 1) + timedelta(min(latest, LAST_DAY))
         if end > date.today() + timedelta(1):

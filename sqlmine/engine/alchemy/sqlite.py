@@ -8,17 +8,21 @@ from datetime import datetime
 import sqlalchemy
 
 from sqlmine.engine.values import Column, Kind
+from sqlmine.errors import InputError
 
 _VIEW = "sqlmine_described"
-# By a word in a declared type: what the column means, and how SQLite would store that.
+# By a word in a declared type.
 _DECLARED = {
-    "BOOL": (Kind.BOOLEAN, "BOOLEAN", Kind.INTEGER),
-    "DATETIME|TIMESTAMP": (Kind.TIMESTAMP, "TIMESTAMP", Kind.TEXT),
-    "DATE": (Kind.DATE, "DATE", Kind.TEXT),
-    "CHAR|CLOB|TEXT": (Kind.TEXT, "VARCHAR", Kind.TEXT),
-    "INT": (Kind.INTEGER, "BIGINT", Kind.TEXT),  # as text, where a blank stands among the numbers
-    "REAL|FLOA|DOUB|NUMERIC|DECIMAL": (Kind.FLOAT, "DOUBLE", Kind.TEXT),
+    "BOOL": (Kind.BOOLEAN, "BOOLEAN"),
+    "DATETIME|TIMESTAMP": (Kind.TIMESTAMP, "TIMESTAMP"),
+    "DATE": (Kind.DATE, "DATE"),
+    "CHAR|CLOB|TEXT": (Kind.TEXT, "VARCHAR"),
+    "INT": (Kind.INTEGER, "BIGINT"),
+    "REAL|FLOA|DOUB|NUMERIC|DECIMAL": (Kind.FLOAT, "DOUBLE"),
 }
+_DATE_AS_NUMBER = re.compile(
+    r"(?i)\bCAST\s*\([^()]*(\([^()]*\)[^()]*)*\sAS\s+(DATE|DATETIME|TIMESTAMP)\s*\)|'\d{4}-\d\d-\d\d[^']*'\s*[-+]\s*\d+"
+)
 
 
 class Timestamp(sqlalchemy.types.UserDefinedType[datetime]):
@@ -45,8 +49,18 @@ def as_declared(connection: sqlalchemy.Connection, select: str, sampled: list[Co
     return list(map(_meant, sampled, declared))
 
 
+def refuse_dates_as_numbers(select: str) -> None:
+    if found := _DATE_AS_NUMBER.search(select):
+        raise InputError(
+            f"SQLite has no dates, and would work out {found[0]} from the year alone.\n"
+            "Try: date(COLUMN), and date(DAY, '-7 days')"
+        )
+
+
 def _meant(column: Column, declared: str) -> Column:
-    for words, (kind, type, stored_as) in _DECLARED.items():
+    """Numbers are what they seem, unless they are flags. Text may be dates, or numbers with a blank among them."""
+    for words, (kind, type) in _DECLARED.items():
         if re.search(words, declared.upper()):
-            return Column(column.name, kind, type) if column.kind in (stored_as, Kind.UNKNOWN) else column
+            is_flag = (kind, column.kind) == (Kind.BOOLEAN, Kind.INTEGER)
+            return Column(column.name, kind, type) if is_flag or column.kind in (Kind.TEXT, Kind.UNKNOWN) else column
     return column

@@ -11,6 +11,7 @@ import pyarrow
 import sqlalchemy
 
 from sqlmine.engine.alchemy import publishing, sqlite
+from sqlmine.engine.cells import as_array
 from sqlmine.engine.dialect import Dialect
 from sqlmine.engine.duckdb.engine import DuckDB
 from sqlmine.engine.duckdb.types import arrow_columns
@@ -113,6 +114,8 @@ class Foreign(Store):
         self.describe(select, rows=0)
 
     def describe(self, select: str, rows: int = SAMPLED_ROWS) -> list[Column]:
+        if self.dialect.has_loose_types:
+            sqlite.refuse_dates_as_numbers(select)
         sample = sqlalchemy.select(sqlalchemy.text("*")).select_from(sqlalchemy.text("described")).limit(rows)
         limited = str(sample.compile(self.engine, compile_kwargs={"literal_binds": True}))
         with self.connected() as connection:
@@ -200,17 +203,4 @@ def _execute(connection: sqlalchemy.Connection, sql: str) -> sqlalchemy.CursorRe
 
 def _as_arrow(names: list[str], rows: Sequence[Sequence[object]]) -> pyarrow.Table:
     columns = zip(*rows, strict=True) if rows else [()] * len(names)
-    return pyarrow.table(list(map(_as_array, columns)), names=names)
-
-
-def _as_array(values: Sequence[object]) -> pyarrow.Array:
-    kinds = set(map(type, values)) - {type(None)}
-    if len(kinds) <= 1 or kinds == {int, float}:
-        with suppress(pyarrow.ArrowException, OverflowError):
-            return pyarrow.array(values)
-    # SQLite lets one column hold numbers and text.
-    return pyarrow.array(list(map(_as_text, values)), pyarrow.string())
-
-
-def _as_text(value: object) -> str | None:
-    return None if value is None else str(value).removesuffix(".0") if isinstance(value, float) else str(value)
+    return pyarrow.table(list(map(as_array, columns)), names=names)

@@ -11,6 +11,7 @@ from dataclasses import dataclass, replace
 from enum import Enum
 from functools import partial
 from pathlib import Path
+from urllib.parse import unquote
 
 from sqlmine.errors import InputError
 
@@ -55,6 +56,12 @@ class PlainFile:
 
 def suffix_of(file: Path) -> str:
     return Path(file.name.lower().removesuffix(".gz")).suffix
+
+
+def partition_of(file: Path) -> dict[str, str]:
+    """The columns that folders such as day=2024-03-01 give a file, as Hive and Spark write them."""
+    folders = (re.fullmatch(r"(\w+)=(.+)", folder) for folder in file.parent.parts)
+    return {found[1]: unquote(found[2]) for found in folders if found and found[2] != "__HIVE_DEFAULT_PARTITION__"}
 
 
 def new_path(folder: Path) -> Path:

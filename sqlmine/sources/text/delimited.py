@@ -15,8 +15,9 @@ from sqlmine.engine.run import Run
 from sqlmine.engine.values import Literal, Name, Sql
 from sqlmine.errors import InputError, LimitError, SqlmineError
 from sqlmine.sources.options import Expected, FileOptions, folded
-from sqlmine.sources.text.decoding import PlainFile, new_path
-from sqlmine.sources.text.head import Head, find_header, is_basket_per_line, leading_comments, read_head, total_row
+from sqlmine.sources.text.closing import closing_rows, is_grand_total, is_subtotal
+from sqlmine.sources.text.decoding import PlainFile, new_path, partition_of
+from sqlmine.sources.text.head import Head, find_header, is_basket_per_line, leading_comments, read_head
 from sqlmine.sources.text.records import Record, lines_of, records, shown
 from sqlmine.sources.text.table import TextTable
 from sqlmine.wording import counted
@@ -37,6 +38,7 @@ class Scan(NamedTuple):
     skip: int
     names: list[Literal]
     first_name: Literal  # the header's first cell
+    constants: list[tuple[Name, Literal]]  # the columns that the files' folders give
 
 
 def open_delimited(
@@ -140,13 +142,17 @@ class DelimitedRows(_Delimited):
             head.names = [spelled.setdefault(folded(name), name) for name in head.names]
         self.names = list(spelled.values())
         self._warned: set[str] = set()
-        self._totals = [total_row(head) for head in heads]
+        in_paths = dict.fromkeys(name for head in heads for name in partition_of(head.file.source))
+        self._of_folders = [name for name in in_paths if folded(name) not in spelled and self.names]
+        self._closing = [closing_rows(head) for head in heads]
         if len(self.names) > MOST_COLUMNS:
             raise LimitError(
                 f"{heads[0].file.title} has {len(self.names):,} columns, and the limit is {MOST_COLUMNS:,}."
             )
         first = heads[0]
         self.is_unnamed = first.is_unnamed
+        header = first.header.cells if first.header and not options.names else []
+        self.has_row_labels = len(header) > 1 and not header[0] and all(header[1 : len(first.names)])
         if first.is_unnamed:
             self.remarks.append(f"no header, so the columns are column1 to column{len(first.names)} (see --columns)")
         if first.header and options.names and list(map(folded, first.header.cells)) != list(map(folded, self.names)):
@@ -157,20 +163,23 @@ class DelimitedRows(_Delimited):
                 f"--columns has {counted(width, 'name')}, and line {first.rows[0].line} of {first.file.title} has "
                 f"{counted(len(first.rows[0].cells), 'value')}: {shown(first.rows[0].text)}\nGive a name for each."
             )
+        self.names += self._of_folders
 
     @property
     def is_ragged(self) -> bool:
         return len({len(row.cells) for row in self.heads[0].rows}) > 1
 
     def relation(self, names: Sequence[str], printed: bool = False) -> Sql:
-        if not self._tidy and any(self._totals):
+        if not self._tidy and any(self._closing):
             self._make_tidy()
         scans: dict[tuple[object, ...], Scan] = {}
         for place, head in enumerate(self.heads):
             separator, skip = (",", 0) if self._tidy else (head.separator, head.skip)
             first_name = Literal(head.header.cells[0] if head.header else "")
-            scan = Scan([], Literal(separator), skip, list(map(Literal, head.names)), first_name)
-            scans.setdefault((separator, skip, *head.names), scan).paths.append(self._path(place, printed))
+            partition = partition_of(head.file.source)
+            constants = [(Name(name), Literal(partition.get(name))) for name in self._of_folders if name in names]
+            scan = Scan([], Literal(separator), skip, list(map(Literal, head.names)), first_name, constants)
+            scans.setdefault((separator, skip, *head.names, *constants), scan).paths.append(self._path(place, printed))
         self._warn_of_absent(names)
         watched = [
             (scan, [Name(str(name.value)) for i, name in enumerate(scan.names) if i == 0 or name.value in wanted])
@@ -180,15 +189,17 @@ class DelimitedRows(_Delimited):
         return self.run.view("sources/text/csv", scans=watched, is_checked=not (printed or self._tidy))
 
     def first_values(self, name: str) -> list[str]:
-        head, total = next(pair for pair in zip(self.heads, self._totals, strict=True) if name in pair[0].names)
+        if name in self._of_folders:
+            return [value for head in self.heads if (value := partition_of(head.file.source).get(name))]
+        head, closing = next(pair for pair in zip(self.heads, self._closing, strict=True) if name in pair[0].names)
         place = head.names.index(name)
-        rows = [row.cells for row in head.rows if row.cells != total]
+        rows = [row.cells for row in head.rows if row.cells not in closing]
         return [cells[place] for cells in rows if place < len(cells) and cells[place]]
 
     def _warn_of_absent(self, names: Sequence[str]) -> None:
         if len(self.heads) == 1:
             return
-        for name in [name for name in names if name not in self._warned]:
+        for name in [name for name in names if name not in (*self._warned, *self._of_folders)]:
             self._warned.add(name)
             if without := [head.file.title for head in self.heads if name not in head.names]:
                 others = f" and {counted(len(without) - 1, 'other file')} have" if len(without) > 1 else " has"
@@ -197,15 +208,17 @@ class DelimitedRows(_Delimited):
     def _write(self, head: Head, target: TextIO) -> None:
         writer, width = csv.writer(target, lineterminator="\n"), len(head.names)
         header = head.header.cells if head.header else None
-        total = total_row(head)
+        closing, above = closing_rows(head), [""]
+        has_subtotals = any(map(is_grand_total, closing))
         for record in self._sound_records(head):
             cells = record.cells
-            if cells == total:
-                self.left_out["as a total"] += 1
+            if cells in closing or (has_subtotals and is_subtotal(cells, above)):
+                self.left_out["as a total or a note"] += 1
             elif cells == header:
                 self.left_out["as a repeated header"] += 1
             elif len(cells) == width or (len(cells) > width and not any(cells[width:])):
                 writer.writerow(cells[:width])
+                above = cells
             else:
                 self._broken(head, record, f"{counted(len(cells), 'value')} for {counted(width, 'column')}")
 

@@ -1,7 +1,6 @@
 """What a delimited file's first lines say: its separator, any title, and whether it has a header."""
 
 import itertools
-import os
 import re
 from collections import Counter
 from dataclasses import dataclass, field
@@ -92,19 +91,6 @@ def find_header(head: Head, options: FileOptions, expected: Expected) -> None:
         head.names = options.names or distinct_names([""] * width)
 
 
-def total_row(head: Head) -> list[str] | None:
-    """The cells of a last row that sums the others: it begins with "Total", and is unlike the rows of data."""
-    with head.file.path.open("rb") as content:
-        content.seek(max(0, content.seek(0, os.SEEK_END) - 4096))
-        tail = content.read().decode(errors="replace").splitlines()[1:]
-    last = next((row for line in reversed(tail) for row in records([line], head.separator) if row.filled), None)
-    if last is None or not re.fullmatch(r"(grand )?totals?:?|sum(me)?:?", folded(last.cells[0])):
-        return None
-    above = [row.cells[0] for row in head.rows if row.cells and row.cells != last.cells]
-    is_unlike = last.filled < len(head.names) or _are_quantities(above)
-    return last.cells if is_unlike and last.cells[0] not in above else None
-
-
 def first_lines(file: PlainFile, count: int = 4) -> str:
     """For a message."""
     lines = itertools.islice(filter(str.strip, lines_of(file)), count)
@@ -184,13 +170,13 @@ def _is_header(head: Head, first: Record, body: list[Record], options: FileOptio
     flagged = [cell for cell, values in columns if values and _are_flags(values)]
     if len(flagged) >= max(2, len(columns) - 1) and sum(_are_flags([cell]) for cell in flagged) * 2 < len(flagged):
         return True  # one-hot, even if the items are numbers
-    numbers = [cell for cell, values in columns if _are_quantities(values)]
+    numbers = [cell for cell, values in columns if are_quantities(values)]
     if any(not _QUANTITY.fullmatch(cell) and folded(cell) not in MISSING_MARKS for cell in numbers if cell):
         # A code such as 85123A above numbers is still data, if the rest of its row is.
         named = [cell for cell in numbers if cell and not cell[0].isdigit()]
         if (named and len(named) * 2 >= len(numbers)) or not any(map(_QUANTITY.fullmatch, first.cells)):
             return True
-    texts = [(cell, values) for cell, values in columns if cell and not _are_quantities(values)]
+    texts = [(cell, values) for cell, values in columns if cell and not are_quantities(values)]
     recurring = sum(cell in values for cell, values in texts)
     if not any(numbers):
         return recurring * 2 <= len(texts) and not all(map(_QUANTITY.fullmatch, first.cells))
@@ -228,7 +214,7 @@ def names_quantities(row: Record, body: list[Record]) -> bool:
     """Whether the row has only words, and some stand above numbers."""
     if any(_QUANTITY.match(cell) or re.search(r"\d{3}", cell) for cell in row.cells):
         return False
-    return any(cell and folded(cell) not in MISSING_MARKS and _are_quantities(v) for cell, v in _columns(row, body))
+    return any(cell and folded(cell) not in MISSING_MARKS and are_quantities(v) for cell, v in _columns(row, body))
 
 
 def _columns(first: Record, body: list[Record]) -> list[tuple[str, list[str]]]:
@@ -237,7 +223,7 @@ def _columns(first: Record, body: list[Record]) -> list[tuple[str, list[str]]]:
     return [(cell, [c[i] for c in below if i < len(c) and c[i]]) for i, cell in enumerate(first.cells[:MOST_COMPARED])]
 
 
-def _are_quantities(values: list[str]) -> bool:
+def are_quantities(values: list[str]) -> bool:
     known = [value for value in values[:60] if folded(value) not in MISSING_MARKS]
     return bool(known) and sum(bool(_QUANTITY.fullmatch(value)) for value in known) >= 0.9 * len(known)
 

@@ -7,7 +7,10 @@ import json
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from decimal import Decimal
 from pathlib import Path
+
+import msgspec
 
 from sqlmine.engine.run import Run
 from sqlmine.engine.values import Literal, Name, Sql
@@ -18,10 +21,12 @@ from sqlmine.sources.text.head import HEAD_LINES, distinct_names
 from sqlmine.sources.text.records import lines_of, shown
 from sqlmine.sources.text.table import TextTable
 
+_WRAPPERS = ("data", "rows", "records", "results", "value")
+
 
 class JsonRows(TextTable):
     def __init__(self, run: Run, files: Sequence[PlainFile], folder: Path) -> None:
-        super().__init__(run, [_readable(file, folder) for file in files])
+        super().__init__(run, [_unwrapped(_readable(file, folder), folder) for file in files])
         try:
             found = run.fetch("sources/text/json_keys", values=self._values(printed=False))
         except SqlmineError as error:
@@ -98,6 +103,29 @@ def _readable(file: PlainFile, folder: Path) -> PlainFile:
     path = new_path(folder)
     with path.open("w", encoding="utf-8") as target:
         target.writelines(lines_of(file))
+    return replace(file, path=path, encoding=file.encoding or "UTF-8")
+
+
+def _unwrapped(file: PlainFile, folder: Path) -> PlainFile:
+    """A file that is one object around all its rows, or around its columns as pandas writes them, as JSON Lines."""
+    lines = list(itertools.islice(filter(str.strip, lines_of(file)), 2))
+    if not lines or not lines[0].lstrip().startswith("{") or (lines[1:] and lines[1].startswith("{")):
+        return file
+    try:
+        whole = json.loads(file.path.read_bytes(), parse_float=Decimal)
+    except ValueError:
+        return file
+    if all(isinstance(column, dict) for column in whole.values()):
+        labels = dict.fromkeys(label for column in whole.values() for label in column)
+        rows = [{name: column.get(label) for name, column in whole.items()} for label in labels]
+    else:
+        rows = next((whole[key] for key in _WRAPPERS if isinstance(whole.get(key), list)), [])
+        if "columns" in whole and all(isinstance(row, list) for row in rows):
+            rows = [dict(zip(whole["columns"], row, strict=False)) for row in rows]
+    if not rows or not all(isinstance(row, dict) for row in rows):
+        return file
+    path = new_path(folder)
+    path.write_bytes(msgspec.json.Encoder(decimal_format="number").encode_lines(rows))
     return replace(file, path=path, encoding=file.encoding or "UTF-8")
 
 

@@ -36,6 +36,7 @@ class Cast(NamedTuple):
     kind: Kind
     form: Form
     is_guess: bool
+    unit: Literal | None = None
 
 
 class TextRows(Rows):
@@ -84,6 +85,10 @@ class TextRows(Rows):
 
     def first_values(self, column: Column) -> list[str]:
         return self.table.first_values(column.name)
+
+    @property
+    def row_labels(self) -> list[Column]:
+        return self.columns[:1] if self.table.has_row_labels else super().row_labels
 
     def left_out(self) -> dict[str, int]:
         return self.table.left_out
@@ -139,6 +144,14 @@ class TextRows(Rows):
     def _spells_the_same(self, name: str) -> bool:
         return name in self.table.numbered or set(self._shapes.get(name, ())) == {"integer"}
 
+    def _has_whole_floats(self, name: str) -> bool:
+        """One gap makes pandas write a column of whole numbers as 5.0, in the only file or in any of several."""
+        if name in self._as_text or name in self.table.numbered:
+            return False
+        pattern = r"-?(0|[1-9]\d*)(\.0)" + "?" * (len(self.table.files) > 1)
+        values = self.table.first_values(name)
+        return bool(values) and all(re.fullmatch(pattern, value) for value in values)
+
     def _sample(self, names: list[str]) -> None:
         self.typings.update({name: Typing() for name in names if name in self._as_text and name not in self.typings})
         if new := [name for name in names if name not in self.typings]:
@@ -191,7 +204,7 @@ class TextRows(Rows):
     def _select(self, columns: Mapping[str, Column | Sql], verbatim: Sequence[str], printed: bool = False) -> str:
         typed = self._typed_names(columns, verbatim)
         casts = [
-            Cast(Name(name), Name(name), typing.kind, typing.form, name in self._guessed and not printed)
+            Cast(Name(name), Name(name), typing.kind, typing.form, name in self._guessed and not printed, typing.unit)
             for name, typing in ((name, self.typings[name]) for name in typed)
         ]
         picked, needed = dict(columns), dict.fromkeys(typed)
@@ -199,7 +212,9 @@ class TextRows(Rows):
             if isinstance(value, Column) and name in verbatim:
                 needed[value.name] = None
                 picked[name] = own = Column(f"{name}, as typed" if typed else name, Kind.TEXT, value.type)
-                casts.append(Cast(Name(value.name), Name(own.name), Kind.TEXT, Form.TEXT, is_guess=False))
+                is_whole = self._spelling_kept.get(name, True) and self._has_whole_floats(value.name)
+                form = Form.WHOLE if is_whole else Form.TEXT
+                casts.append(Cast(Name(value.name), Name(own.name), Kind.TEXT, form, is_guess=False))
         if not casts:
             needed[first := self.table.names[0]] = None
             casts.append(Cast(Name(first), Name(first), Kind.TEXT, Form.TEXT, is_guess=False))

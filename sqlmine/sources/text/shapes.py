@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from enum import Enum, auto
 from typing import NamedTuple
 
-from sqlmine.engine.values import Kind
+from sqlmine.engine.values import Kind, Literal
 from sqlmine.errors import InputError
 from sqlmine.sources.options import FileOptions
 
@@ -32,6 +32,7 @@ class Form(Enum):
     """How a column is written, which picks its cast in sql/sources/text/casts.sql."""
 
     TEXT = auto()
+    WHOLE = auto()  # text, in which 5.0 is 5
     PLAIN = auto()  # as the engine's own cast reads it
     POINT = auto()  # a decimal point, with marks between thousands
     COMMA = auto()  # a decimal comma
@@ -49,6 +50,7 @@ class Seen(NamedTuple):
     has_time: bool
     too_long: str | None  # a value whose whole part a float would change
     too_fine: str | None  # a value whose fraction a float would round
+    units: list[str]  # signs such as $ and % that were taken off the values; "()" for brackets alone, "" for none
 
 
 Shapes = Mapping[str, Seen]
@@ -62,6 +64,7 @@ class Typing:
     is_simple: bool = True  # whether one cheap test on each value proves it for the whole column
     doubt: str | None = None  # why its kind may surprise
     refusal: InputError | None = None  # it has two readings
+    unit: Literal | None = None  # if its numbers are written as amounts, such as ($1,200) or 12%
 
 
 def is_flag(value: str) -> bool:
@@ -94,6 +97,7 @@ def _typing(name: str, shapes: Shapes, options: FileOptions, decimal: str | None
         typing = Typing(Kind.BOOLEAN, Form.PLAIN)
     elif known <= _NUMBERS:
         typing = _keeping_digits(name, shapes, _number(name, shapes, options.decimal_mark, decimal))
+        typing = _with_unit(name, shapes, typing)
     elif known <= _DATES:
         typing = _date(name, shapes, options.dates)
     else:
@@ -143,6 +147,21 @@ def _keeping_digits(name: str, shapes: Shapes, typing: Typing) -> Typing:
     if fine := min(filter(None, (seen.too_fine for seen in shapes.values())), default=None):
         return replace(typing, doubt=f"{name} is read as floats, which round {fine} (see --as-text)")
     return typing
+
+
+def _with_unit(name: str, shapes: Shapes, typing: Typing) -> Typing:
+    written = {unit for shape in _known(shapes) for unit in shapes[shape].units}
+    if written == {""} or typing.kind is Kind.TEXT:
+        return typing
+    signs = written - {"", "()"}
+    if len(signs) > 1 or (signs == {"%"} and written != signs):
+        units = " and ".join(sorted(signs) + ["none"] * (len(signs) == 1))
+        return Typing(doubt=f"{name} is read as text, since its numbers have different units: {units}")
+    if signs == {"%"}:
+        return replace(
+            typing, kind=Kind.FLOAT, is_simple=False, unit=Literal("%"), doubt=f"in {name}, 1% is read as 0.01"
+        )
+    return replace(typing, is_simple=False, unit=Literal("".join(signs)))
 
 
 def _date(name: str, shapes: Shapes, stated: str | None) -> Typing:

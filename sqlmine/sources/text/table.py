@@ -16,6 +16,7 @@ class TextTable(ABC):
     names: list[str]
     numbered: Sequence[str] = ()  # columns that the reader adds, which are numbers already
     is_unnamed = False  # whether the names are made up
+    has_row_labels = False  # whether only the first column lacks a name
     is_padded = False  # whether the first rows have spaces around values
     usual_decimal: str | None = "."  # None: a value such as 1.234 could be meant either way
     is_neutralised = False  # whether a formula may be written behind an apostrophe
