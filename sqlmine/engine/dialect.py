@@ -117,7 +117,9 @@ class Dialect(
         return self.label(value, Kind.DECIMAL if kind is Kind.TEXT and other.is_number else kind)
 
     def is_present(self, value: object, kind: Kind) -> Sql:
-        """Not NULL, blank or NaN."""
+        """Not NULL, blank, NaN or infinite."""
+        if kind.is_time:
+            return self.is_finite_time(value)
         if kind in (Kind.TEXT, Kind.UNKNOWN):
             return self.has_text(self.exact_text(value))
         return self.is_finite(value) if kind is Kind.FLOAT else Sql(f"{value} IS NOT NULL")

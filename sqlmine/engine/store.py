@@ -128,6 +128,10 @@ class Store(ABC):
         """The SQL of users' own functions, which may read tables, by their names in lower case."""
         return {}
 
+    def referrers(self, table: Name) -> list[str]:
+        """The other tables whose foreign keys the store would follow, or break, on deleting this one's rows."""
+        return []
+
     def search_path(self) -> list[tuple[str, ...]]:
         return [self.default_schema()]
 
@@ -148,6 +152,11 @@ class Store(ABC):
     def target(self, publication: Publication) -> tuple[Sql, bool]:
         """The quoted name to write to, and whether a table is already there."""
         existing = self.check_target(publication.name, publication.replace or publication.append)
+        if existing and (publication.clearing or not publication.append) and (others := self.referrers(existing.name)):
+            raise InputError(
+                f"{others[0]} has a foreign key to {publication.name}, and would lose or change rows if those were "
+                "deleted. Choose another table name."
+            )
         parts = publication.name.parts
         name = existing.name if existing else Name(*(self.default_schema() if len(parts) == 1 else ()), *parts)
         return self.dialect.quote_name(name), existing is not None

@@ -68,6 +68,7 @@ def verdicts(qualities: list[Quality]) -> list[str]:
         rivals = [(value, other.method) for other in qualities[1:] if (value := getattr(other, measure)) is not None]
         if (value := getattr(ours, measure)) is not None and rivals:
             best, rival = max(rivals, key=lambda pair: sign * pair[0])
+            value, best = float(f"{value:.4g}"), float(f"{best:.4g}")  # a lead that does not show is none
             verb = "beats" if sign * value > sign * best else "does not beat"
             name = "RMSE" if measure == "rmse" else measure
             sentences.append(f"On {name}, {ours.method} {verb} the {rival} baseline: {value:.4g} against {best:.4g}.")

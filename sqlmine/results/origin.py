@@ -35,10 +35,10 @@ class Origin:
             raise InputError(f"{path} is the source, which is never changed. Choose another file name.")
 
     def protect_table(self, store: Store, table: Stored) -> None:
-        if table.name in self._reach(store, table)[0]:
-            raise InputError(
-                f"The source reads {table.name.parts[-1]}, and a source is never changed. Choose another table name."
-            )
+        """Refuse a table that the source reads, or one of whose partitions it reads."""
+        written = {table.name} | Origin("", sql=table.reads)._reach(store)[0]
+        if read := sorted(name.parts[-1] for name in written & self._reach(store, table)[0]):
+            raise InputError(f"The source reads {read[0]}, and a source is never changed. Choose another table name.")
 
     def _reach(self, store: Store, *also: Stored) -> tuple[set[Name], str]:
         """The tables that the source names through any depth of views and functions, and all the SQL on the way."""

@@ -47,6 +47,7 @@ class Rows:
         origin: Origin,
         *,
         holds_still: bool,
+        is_computed: bool = False,
         missing: Sequence[str] = (),
         columns: list[Column] | None = None,
     ) -> None:
@@ -56,6 +57,7 @@ class Rows:
         self.where = where
         self._store = store
         self._holds_still = holds_still
+        self.is_computed = is_computed  # a view or query, whose first rows may take as long as all of them
         self._rows_read: int | None = None
         self._first_rows: list[Row] | None = None
         self._has_spoken = False
@@ -116,10 +118,16 @@ class Rows:
     def first_values(self, column: Column) -> list[str]:
         """The column's values on the first rows, as text."""
         if self._first_rows is None:
-            context = {"relation": self._relation, "rows": FIRST_ROWS}
+            context = {"relation": self._relation, "columns": self.columns, "rows": FIRST_ROWS}
             self._first_rows = self._store.fetch(render("sources/first_rows", self._store.dialect, context))
         place = self.columns.index(column)
         return [str(row[place]).strip() for row in self._first_rows if row[place] is not None]
+
+    def first_texts(self, column: Column) -> list[str]:
+        """Like `first_values`, as the store spells them and without reading the other columns."""
+        context = {"relation": self._relation, "column": column, "rows": FIRST_ROWS}
+        found = self._store.fetch(render("sources/first_texts", self._store.dialect, context))
+        return [text.strip() for (text,) in found if text is not None]
 
     def columns_named(self, names: ColumnNames, flag: str) -> list[Column]:
         if isinstance(names, str):

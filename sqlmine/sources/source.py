@@ -138,12 +138,23 @@ class Source:
             raise self._not_found(title)
         with start_run(miner) as run:
             origin = self._origin(title, sql=relation.text)
-            yield self._rows(run, home, relation, origin, holds_still=is_table and miner.holds_still())
+            holds_still = is_table and miner.holds_still()
+            yield self._rows(run, home, relation, origin, holds_still=holds_still, is_computed=not is_table)
 
-    def _rows(self, run: Run, store: Store, relation: Sql, origin: Origin, *, holds_still: bool) -> Rows:
+    def _rows(
+        self, run: Run, store: Store, relation: Sql, origin: Origin, *, holds_still: bool, is_computed: bool = False
+    ) -> Rows:
         self.file_options.refuse_for(origin.title)
         return Rows(
-            self.db, run, store, relation, self.where, origin, holds_still=holds_still, missing=self.file_options.marks
+            self.db,
+            run,
+            store,
+            relation,
+            self.where,
+            origin,
+            holds_still=holds_still,
+            is_computed=is_computed,
+            missing=self.file_options.marks,
         )
 
     def _origin(self, title: str, files: list[Path] | None = None, sql: str = "") -> Origin:

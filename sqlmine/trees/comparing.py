@@ -17,10 +17,11 @@ def compare_in_sql(dialect: Dialect, column: Column, feature: Input, operator: s
     """A condition that no missing value meets."""
     name, bound = dialect.quote_name(Name(column.name)), dialect.quote_literal(Literal(as_value(threshold, feature)))
     if feature.holds is Holds.TIMESTAMP:
-        moment = dialect.quote_literal(Literal(str(as_value(threshold, feature))))
-        return Sql(f"{dialect.wall_clock(name)} {operator} {dialect.wall_clock(moment)}")
+        moment, text = dialect.wall_clock(name), dialect.quote_literal(Literal(str(as_value(threshold, feature))))
+        return Sql(f"{moment} {operator} {dialect.wall_clock(text)} AND {dialect.is_finite_time(moment)}")
     if feature.holds is Holds.DATE:
-        return Sql(f"{name if column.kind is Kind.DATE else f'CAST({name} AS DATE)'} {operator} {bound}")
+        day = name if column.kind is Kind.DATE else f"CAST({name} AS DATE)"
+        return Sql(f"{day} {operator} {bound} AND {dialect.is_finite_time(day)}")
     if column.kind is Kind.INTEGER:
         return Sql(f"{name} {operator} {bound}")
     number = dialect.as_float(name)

@@ -6,15 +6,16 @@ from contextlib import suppress
 from typing import Any
 
 import sqlalchemy
-from sqlalchemy.dialects.mysql import DATETIME, LONGTEXT
+from sqlalchemy.dialects.mysql import DATETIME, LONGBLOB, LONGTEXT
 
+from sqlmine.engine.alchemy.mysql import NAMES as MYSQL
 from sqlmine.engine.alchemy.sqlite import Timestamp
 from sqlmine.engine.duckdb.engine import DuckDB
 from sqlmine.engine.store import Publication, python_rows
 from sqlmine.engine.values import Column, Kind, Name
 from sqlmine.engine.workdir import is_abandoned, owner_mark
 
-MYSQL = ("mysql", "mariadb")
+MOST_DIGITS = 38
 Target = tuple[Publication, Name, bool]  # with its full name, and whether a table is there
 
 _TEXT = sqlalchemy.UnicodeText().with_variant(LONGTEXT(charset="utf8mb4"), *MYSQL)
@@ -92,9 +93,10 @@ def _table(name: Name, publication: Publication, local: DuckDB) -> sqlalchemy.Ta
 
 
 def _type(column: Column) -> sqlalchemy.types.TypeEngine[Any]:
-    if column.kind is Kind.DECIMAL:
-        precision, scale = map(int, re.findall(r"\d+", column.type))
-        return sqlalchemy.Numeric(precision, scale)
+    if column.kind is Kind.DECIMAL:  # a copy's precision is only that of its values, and later ones may be appended
+        return sqlalchemy.Numeric(MOST_DIGITS, int(re.findall(r"\d+", column.type)[1]))
+    if column.type == "BLOB":
+        return sqlalchemy.LargeBinary().with_variant(LONGBLOB(), *MYSQL)
     return _TYPES.get(column.kind, _TEXT)
 
 

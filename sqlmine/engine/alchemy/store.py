@@ -1,7 +1,7 @@
 """A database that sqlmine streams rows out of, and writes results back to."""
 
 import itertools
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from datetime import date
 from pathlib import Path
@@ -10,13 +10,14 @@ from typing import Any
 import pyarrow
 import sqlalchemy
 
-from sqlmine.engine.alchemy import publishing, sqlite
+from sqlmine.engine.alchemy import mysql, publishing, sqlite
 from sqlmine.engine.cells import as_array
 from sqlmine.engine.dialect import Dialect
 from sqlmine.engine.duckdb.engine import DuckDB
 from sqlmine.engine.duckdb.types import arrow_columns
 from sqlmine.engine.log import SqlLog
 from sqlmine.engine.store import Publication, Row, Store, Stored
+from sqlmine.engine.templates import render
 from sqlmine.engine.urls import one_line
 from sqlmine.engine.values import Column, Kind, Literal, Name, Sql, Table
 from sqlmine.errors import EngineError, InputError, SqlmineError
@@ -35,7 +36,7 @@ class ForeignDialect(Dialect):
     def __init__(self, engine: sqlalchemy.Engine) -> None:
         self.name = engine.name
         self.has_loose_types = engine.name == "sqlite"
-        self.text_type = Sql("CHAR" if engine.name in publishing.MYSQL else "VARCHAR")
+        self.text_type = Sql("CHAR" if engine.name in mysql.NAMES else "VARCHAR")
         self._preparer = engine.dialect.identifier_preparer
 
     def quote_name(self, name: Name) -> Sql:
@@ -47,7 +48,7 @@ class ForeignDialect(Dialect):
         return super().quote_literal(Literal(str(literal.value)) if is_written_as_text else literal)
 
     def quote_text(self, text: str) -> str:
-        return super().quote_text(text.replace("\\", "\\\\") if self.name in publishing.MYSQL else text)
+        return super().quote_text(text.replace("\\", "\\\\") if self.name in mysql.NAMES else text)
 
 
 class Foreign(Store):
@@ -79,7 +80,7 @@ class Foreign(Store):
         assert driver is not None
         if self.engine.name == "sqlite":
             driver.set_progress_handler(lambda: 0, 100_000)  # Python handles signals only while it runs
-        session = connection.scalar(sqlalchemy.func.connection_id()) if self.engine.name in publishing.MYSQL else None
+        session = connection.scalar(sqlalchemy.func.connection_id()) if self.engine.name in mysql.NAMES else None
         self._running = driver, session
         try:
             yield
@@ -120,7 +121,7 @@ class Foreign(Store):
         limited = str(sample.compile(self.engine, compile_kwargs={"literal_binds": True}))
         with self.connected() as connection:
             result = _execute(connection, limited.replace("described", f"(\n{select}\n) described"))
-            found = _as_arrow(list(result.keys()), result.all()).schema
+            found = self._arrow_maker(result)(result.all()).schema
             columns = [
                 Column(column.name, Kind.UNKNOWN, "") if type == pyarrow.null() else column
                 for column, type in zip(arrow_columns(found), found.types, strict=True)
@@ -147,7 +148,8 @@ class Foreign(Store):
             return []
         with self.connected() as connection:
             inspector = sqlalchemy.inspect(connection)
-            if schema not in inspector.get_schema_names():
+            schemas = inspector.get_schema_names()
+            if schema not in schemas and not (schema := next((s for s in schemas if s.lower() == schema.lower()), "")):
                 return []
             views = inspector.get_view_names(schema)
             return [
@@ -161,6 +163,19 @@ class Foreign(Store):
             return inspector.get_view_definition(name, schema) if name in views else ""
         return ""
 
+    def referrers(self, table: Name) -> list[str]:
+        schema, name = table.parts
+        if self.engine.name in mysql.NAMES:  # where SQLAlchemy would parse every table's definition
+            context = {"schema": Literal(schema), "table": Literal(name)}
+            return [other for (other,) in self.fetch(render("engine/mysql_referrers", self.dialect, context))]
+        with self.connected() as connection:
+            keys = sqlalchemy.inspect(connection).get_multi_foreign_keys(schema)
+        return sorted(
+            other
+            for (_, other), its_keys in keys.items()
+            if other != name and any(key["referred_table"].lower() == name.lower() for key in its_keys)
+        )
+
     def default_schema(self) -> tuple[str, ...]:
         if self.engine.name == "sqlite":
             return ("main",)
@@ -170,11 +185,22 @@ class Foreign(Store):
     def download(self, select: str, local: DuckDB, name: Sql) -> Table:
         with self.running(select) as statement, self.connected() as connection:
             result = _execute(connection.execution_options(stream_results=True), select)
-            names = list(result.keys())
             batches = itertools.chain([[]], result.partitions(BATCH_ROWS))
-            table = local.upload_parts(name, (_as_arrow(names, rows) for rows in batches))
+            table = local.upload_parts(name, map(self._arrow_maker(result), batches))
             statement.rows = table.rows
         return table
+
+    def _arrow_maker(self, result: sqlalchemy.CursorResult[Any]) -> Callable[[Sequence[Sequence[Any]]], pyarrow.Table]:
+        """What makes a table of some of the result's rows. Its cursor is gone once all are fetched."""
+        names, descriptions = list(result.keys()), result.cursor.description
+
+        def as_arrow(rows: Sequence[Sequence[Any]]) -> pyarrow.Table:
+            columns: Iterable[Sequence[object]] = zip(*rows, strict=True) if rows else [()] * len(names)
+            if self.engine.name in mysql.NAMES:
+                columns = map(mysql.as_meant, columns, descriptions)
+            return pyarrow.table(list(map(as_array, columns)), names=names)
+
+        return as_arrow
 
     def publish(self, publications: Sequence[Publication], local: DuckDB) -> None:
         targets = [(publication, self.target(publication)) for publication in publications]
@@ -199,8 +225,3 @@ class Foreign(Store):
 def _execute(connection: sqlalchemy.Connection, sql: str) -> sqlalchemy.CursorResult[Any]:
     """As it stands: neither `:name` nor `%` marks a parameter."""
     return connection.exec_driver_sql(sql, execution_options={"no_parameters": True})
-
-
-def _as_arrow(names: list[str], rows: Sequence[Sequence[object]]) -> pyarrow.Table:
-    columns = zip(*rows, strict=True) if rows else [()] * len(names)
-    return pyarrow.table(list(map(as_array, columns)), names=names)

@@ -39,7 +39,7 @@ def portable_type(column: Column, is_basic: bool) -> str:
     """
     if column.kind is Kind.LIST and (is_basic or column.element in (Kind.LIST, Kind.OTHER)):
         return "JSON"
-    if (column.kind is Kind.OTHER and column.type != "BLOB") or (is_basic and column.kind in (Kind.OTHER, Kind.UUID)):
+    if (column.kind is Kind.OTHER and column.type != "BLOB") or (is_basic and column.kind is Kind.UUID):
         return "VARCHAR"
     if is_basic and column.type == "TIMESTAMP WITH TIME ZONE":
         return "UTC"

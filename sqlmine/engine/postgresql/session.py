@@ -93,6 +93,10 @@ class Session(Store):
     def functions(self) -> dict[str, str]:
         return dict(self.fetch(render("engine/postgresql_functions", self.dialect, {})))
 
+    def referrers(self, table: Name) -> list[str]:
+        context = {"table": Literal(self.dialect.quote_name(table).text)}
+        return [name for (name,) in self.fetch(render("engine/postgresql_referrers", self.dialect, context))]
+
     def default_schema(self) -> tuple[str, ...]:
         return (self.fetch("SELECT current_schema()")[0][0] or "public",)
 

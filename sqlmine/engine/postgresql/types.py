@@ -21,7 +21,7 @@ _TYPES = [
     ("timestamp with time zone", Kind.TIMESTAMP, "TIMESTAMP WITH TIME ZONE"),
     ("uuid", Kind.UUID, "UUID"),
 ]
-_KINDS = {name: kind for name, kind, _ in _TYPES}
+_KINDS = {name: kind for name, kind, _ in _TYPES} | dict.fromkeys(("json", "jsonb"), Kind.TEXT)
 _IN_DUCKDB = {name: duckdb for name, _, duckdb in _TYPES}
 _FROM_DUCKDB = {duckdb: name for name, _, duckdb in _TYPES}
 _WIDER = {Kind.INTEGER: "bigint", Kind.TIMESTAMP: "timestamp without time zone"}

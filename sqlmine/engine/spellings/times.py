@@ -2,14 +2,16 @@ from sqlmine.engine.spellings.spelling import Spelling
 
 
 class TimeSpellings:
-    """Dates and timestamps."""
+    """Dates and timestamps. An infinite one, which marks an open end, gives no number."""
 
+    # (date or timestamp): not NULL or infinite
+    is_finite_time = Spelling("isfinite({0})", spark="{0} IS NOT NULL")
     # (date): days since 1970
-    epoch_days = Spelling("({0} - DATE '1970-01-01')", spark="unix_date({0})")
+    epoch_days = Spelling("CASE WHEN isfinite({0}) THEN {0} - DATE '1970-01-01' END", spark="unix_date({0})")
     # (timestamp): microseconds since 1970, by the clock on the wall
     epoch_micros = Spelling(
         duckdb="epoch_us(CAST({0} AS TIMESTAMP))",
-        postgresql="(extract(EPOCH FROM CAST({0} AS TIMESTAMP)) * 1000000)",
+        postgresql="CASE WHEN isfinite({0}) THEN extract(EPOCH FROM CAST({0} AS TIMESTAMP)) * 1000000 END",
         spark="timestampdiff(MICROSECOND, TIMESTAMP_NTZ '1970-01-01 00:00:00', CAST({0} AS TIMESTAMP_NTZ))",
     )
     # (timestamp): as the clock on the wall shows it, in the session's time zone
@@ -17,6 +19,6 @@ class TimeSpellings:
     # (date or timestamp): the seconds since 1970, as a float
     epoch_seconds = Spelling(
         duckdb="epoch({0})",
-        postgresql="CAST(extract(epoch FROM {0}) AS DOUBLE PRECISION)",
+        postgresql="CASE WHEN isfinite({0}) THEN CAST(extract(epoch FROM {0}) AS DOUBLE PRECISION) END",
         spark="unix_micros(CAST({0} AS TIMESTAMP)) / 1e6",
     )

@@ -20,6 +20,9 @@ from sqlmine.sources.text.shapes import MISSING_MARKS, is_flag
 
 LAYOUTS = ("long", "lines", "onehot", "columns")
 _OF_ANY_LAYOUT = ("layout", "max_basket_size")
+_WRITTEN_LIST = re.compile(r"""\[\s*(["'\d-].*)?\]""", re.DOTALL)
+_JSON_VALUE = r'\s*("([^"\\]|\\.)*"|-?(0|[1-9]\d*)(\.\d+)?|null)\s*'
+_JSON_LIST = re.compile(rf"\[({_JSON_VALUE}(,{_JSON_VALUE})*|\s*)\]")
 _KEY_NAME = re.compile(
     r"(basket|order|transaction|invoice|receipt)?[ _]?(id|no|number)?|tid|index|unnamed: 0|__index_level_0__"
 )
@@ -105,8 +108,8 @@ def choose_layout(rows: Rows, wanted: Wanted, reserved: Sequence[Column] = ()) -
         if item.kind is Kind.LIST:
             raise InputError(f"{item.name} holds lists already. Leave out --split.")
         return Split(key, [item], wanted.split)
-    if holds_lists(rows, item):
-        return Listed(key, [item])
+    if holds_lists(rows, item, is_keyed=bool(key)):
+        return Listed(key, [item], is_json=not isinstance(rows, TextRows))
     if not key and wanted.is_silent:
         raise _unclear(rows)
     return Layout(key or [rows.column("basket", "--basket")], [item])
@@ -134,11 +137,17 @@ def _non_flags(rows: Rows, column: Column) -> list[str]:
     return [value for value in values if not (is_flag(value) or folded(value) in MISSING_MARKS)]
 
 
-def holds_lists(rows: Rows, column: Column) -> bool:
-    if not isinstance(rows, TextRows):
+def holds_lists(rows: Rows, column: Column, is_keyed: bool = False) -> bool:
+    """Arrays, or text that spells them. A view is not run twice to see whether a basket's plain `item` does."""
+    if isinstance(rows, TextRows):
+        values, pattern = rows.first_values(column), _WRITTEN_LIST
+    elif column.kind is not Kind.TEXT:
         return column.kind is Kind.LIST
-    values = rows.first_values(column)
-    return bool(values) and all(re.fullmatch(r"""\[\s*(["'\d-].*)?\]""", value, re.DOTALL) for value in values)
+    elif rows.is_computed and is_keyed and not re.search(r"(?i)json|(s|list|array)$", f"{column.type} {column.name}"):
+        return False
+    else:
+        values, pattern = [text for text in rows.first_texts(column) if text not in ("", "null")], _JSON_LIST
+    return bool(values) and all(map(pattern.fullmatch, values))
 
 
 def _unclear(rows: Rows, odd: Sequence[Column] = ()) -> InputError:

@@ -86,15 +86,19 @@ class Listed(Layout):
 
     name, unit, may_be_empty = "a list a row", "row", True
 
+    def __init__(self, key: Sequence[Column], values: Sequence[Column], is_json: bool) -> None:
+        super().__init__(key, values)
+        self._is_json = is_json  # whether text in the column is JSON; a text file's reader makes the lists itself
+
     @property
     def verbatim(self) -> list[str]:
         return list(self.picked)[:-1]
 
     def cells(self, steps: Steps, raw: Sql, values: Sequence[Column], keep: Sequence[Column]) -> tuple[Sql, Column]:
         (column,) = values
-        if column.element is None:  # text that only began like lists
+        if column.element is None and not self._is_json:  # text that only began like lists
             return raw, column
-        item = Column("item", column.element, column.type.removesuffix("[]"))
+        item = Column("item", column.element, column.type.removesuffix("[]")) if column.element else text_item(steps)
         return steps.view("sources/layouts/listed", "elements", raw=raw, keep=keep, column=column), item
 
 
