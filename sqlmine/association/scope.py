@@ -81,7 +81,7 @@ class Universe:
         self.as_read = self.lines = lines
         self.segment: Name | None = None
         self.increments = scope.increments
-        self.reading = [baskets.wanted, baskets.source.where, baskets.source.file_options]
+        self.reading, self.where = [baskets.wanted, baskets.source.file_options], baskets.source.where
         self.excluded: list[Literal] = []
         self.segments = 1
         self.ancestry: Table | None = None

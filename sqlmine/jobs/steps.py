@@ -1,16 +1,14 @@
 """Run a job's steps, and hold back everything that they write."""
 
-import hashlib
-import json
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
 from sqlmine.engine.database import Database
-from sqlmine.engine.run import start_run
 from sqlmine.engine.store import Publication
-from sqlmine.engine.values import Literal, Name
+from sqlmine.engine.values import Name
 from sqlmine.errors import GuardError, InputError
+from sqlmine.jobs.appending import appended
 from sqlmine.jobs.history import History, StepRecord
 from sqlmine.jobs.job_file import GUARDS, OUTPUTS, REPORT, Job, Step
 from sqlmine.jobs.placeholders import bound, filled
@@ -52,7 +50,11 @@ class Stage:
             if _key(name) in (*self._tables, _key(self._history.name)):
                 raise InputError(f"{name} is written by an earlier step, or is the runs table. Choose another name.")
             values["replace"] = values.get("replace", self._history.owns(values["into"]))
-            check_table(self._db, name, values["replace"] or values.get("append", False))
+            if check_table(self._db, name, replace=True) and not (values["replace"] or values.get("append")):
+                raise InputError(
+                    f"The table {name} already exists, and is not as the job file at this path left it.\n"
+                    "Try: replace = true, or another name"
+                )
         if "out" in values and step.command_name not in ("sql", "show"):
             check_path(Path(values["out"]).expanduser())
         if "model" in values and step.command.writes_model:
@@ -114,8 +116,11 @@ class Stage:
     def _hold(self, step: Step, values: dict[str, Any], result: Result, record: StepRecord) -> None:
         if "into" in values:
             is_appended = values.get("append", False)
-            publication = result.publication(values["into"], values["replace"] or is_appended)
-            self.publications.append(self._appended(step, values, result, publication) if is_appended else publication)
+            if is_appended:
+                publication = appended(result, self._job, step, values, self._history.run_id)
+            else:
+                publication = result.publication(values["into"], values["replace"])
+            self.publications.append(publication)
             self._tables[_key(publication.name)] = result
             record.result_table = None if is_appended else values["into"]
         if "out" in values:
@@ -124,19 +129,6 @@ class Stage:
             result.export(path if values["out"] == STANDARD_OUTPUT else self._stage(path))
         if "model" in values and step.command.writes_model:
             result.write(self._stage(check_model_path(values["model"], result.origin)))  # type: ignore[attr-defined]
-
-    def _appended(self, step: Step, values: dict[str, Any], result: Result, publication: Publication) -> Publication:
-        asked = {key: value for key, value in values.items() if key not in (*GUARDS, *OUTPUTS)}
-        identity = json.dumps(
-            [self._job.name, step.command_name, self._job.parameters, asked], default=str, sort_keys=True
-        )
-        run_key = Literal(hashlib.sha256(identity.encode()).hexdigest()[:16])
-        with start_run(result.engine) as run:
-            table = run.finish(
-                "jobs/stamped", result=result.table, run_id=Literal(self._history.run_id), run_key=run_key
-            )
-            run.keep(table)
-        return publication._replace(table=table, replace=False, append=True, clearing=(Name("run_key"), run_key))
 
     def _write_report(self, steps: list[str] | None, path: Path) -> None:
         from sqlmine.report.page import as_html

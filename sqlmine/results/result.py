@@ -118,12 +118,13 @@ class Result:
         """Publish the rows as a table of the database."""
         self.db.home.publish([self.publication(table, replace)], self.db.local)
 
-    def publication(self, table: str, replace: bool) -> Publication:
+    def publication(self, table: str, replace: bool, loses_rows: bool = True) -> Publication:
         """What `save` publishes, once every check has passed."""
         name = Name.parse(table)
         if existing := check_table(self.db, name, replace):
             self.origin.protect_table(self.db.home, existing)
-            self._protect_from_empty_source(f"The table {name}")
+            if loses_rows:
+                self._protect_from_empty_source(f"The table {name}")
         return Publication(self.engine, self.table, name, replace, self.order)
 
     def check_file(self, path: Path) -> None:

@@ -1,6 +1,8 @@
 """The table that remembers which files each loaded table holds, by their content."""
 
 import hashlib
+import logging
+from collections import Counter
 from collections.abc import Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from datetime import UTC, datetime
@@ -15,6 +17,8 @@ from sqlmine.engine.templates import render, subquery
 from sqlmine.engine.values import Literal, Name, Table
 from sqlmine.errors import InputError
 from sqlmine.sources.text.decoding import partition_of
+
+log = logging.getLogger("sqlmine")
 
 LEDGER = "sqlmine_loads"
 VERSION = 1
@@ -48,8 +52,13 @@ class Ledger:
         self._hashing.shutdown(cancel_futures=True)
 
     def new_files(self, files: Sequence[Path]) -> list[Path]:
-        """Those that the table does not hold."""
+        """Those that the table does not hold, and that are no copy of another of them."""
         entries = {file: self._hashing.submit(self._entry, file) for file in files}
+        sizes, originals = Counter(file.stat().st_size for file in files), dict[str, Path]()
+        for file in [file for file in files if sizes[size := file.stat().st_size] > 1 and _has_rows(file, size)]:
+            if (original := originals.setdefault(entries[file].result().fingerprint, file)) != file:
+                log.warning(f"Left out {file}, which is a copy of {original.name}.")
+                del entries[file]
         if held := {entry.fingerprint for entry in self._held}:
             entries = {file: entry for file, entry in entries.items() if entry.result().fingerprint not in held}
             for file, entry in entries.items():

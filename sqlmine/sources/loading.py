@@ -14,7 +14,7 @@ from sqlmine.results.result import check_table, empty_source
 from sqlmine.sources.baskets import is_basket_per_line
 from sqlmine.sources.corrections import refuse_corrected
 from sqlmine.sources.files import data_files
-from sqlmine.sources.ledger import Ledger
+from sqlmine.sources.ledger import LEDGER, Ledger
 from sqlmine.sources.options import Expected, folded
 from sqlmine.sources.rows import FIRST_ROWS, Rows, copied, count_rows, flag_value
 from sqlmine.sources.source import Source
@@ -24,12 +24,14 @@ from sqlmine.wording import counted
 
 log = logging.getLogger("sqlmine")
 
+_KEYS = ("basket", "item")
+
 
 class Loaded(NamedTuple):
     table: str
     rows: int  # those added
     files: int
-    files_skipped: int  # as they had been loaded before
+    files_skipped: int  # as they, or copies of them, were loaded
 
 
 def load(
@@ -64,7 +66,10 @@ def load(
         files = ledger.new_files(found)
         skipped = len(found) - len(files)
         if found and not files:
-            log.warning(f"Added nothing: {name} already holds {'this file' if skipped == 1 else 'these files'}.")
+            log.warning(
+                f"Added nothing: {name} already holds {'this file' if skipped == 1 else 'these files'}. "
+                f"To load one again whose rows you deleted, delete its row from {LEDGER}."
+            )
             return Loaded(into, 0, 0, skipped)
         expected = Expected(basket_per_line=layout == "lines" or None)
         for file in filter(ledger.has_name_of, files):
@@ -78,7 +83,7 @@ def load(
                 count = _append(db, rows, name, kept, ledger, min_rows)
             else:
                 count = _create(db, rows, name, existing, ledger, min_rows)
-    note = f", and passed over {counted(skipped, 'file')} loaded before" if skipped else ""
+    note = f", and passed over {counted(skipped, 'file')} that it holds" if skipped else ""
     log.info(f"{'Added' if kept else 'Wrote'} {counted(count, 'row')} to the table {name}{note}.")
     return Loaded(into, count, len(files), skipped)
 
@@ -120,7 +125,8 @@ def _append(db: Database, rows: Rows, name: Name, existing: Stored, ledger: Ledg
         log.warning(f"{rows.origin.title} has no {', '.join(absent)}, which will be missing on its rows.")
     stored = [present[folded(column)] for column in columns]
     untyped = _untyped(db, target, stored) if ledger.made_table and run.engine is db.local else []
-    _keep_keys_as_typed(rows, {c.name: columns[c.name] for c in stored if c.kind is Kind.INTEGER or c.name in untyped})
+    whole = [c.name for c in stored if c.kind is Kind.INTEGER or c.name in untyped or _is_whole_key(db, target, c)]
+    _keep_keys_as_typed(rows, {name: columns[name] for name in whole})
     verbatim = [column.name for column in stored if column.kind is Kind.TEXT and column.name not in untyped]
     new = rows.read(columns, verbatim)
     filled = run.fetch_one("sources/filled", relation=new.sql, columns=new.columns)
@@ -152,6 +158,15 @@ def _append(db: Database, rows: Rows, name: Name, existing: Stored, ledger: Ledg
     else:
         _publish(db, Publication(run.engine, united(run, old, table, wider), name, True), ledger)
     return table.rows
+
+
+def _is_whole_key(db: Database, table: Sql, column: Column) -> bool:
+    """Whether it is a key or item that is stored as text, and begins with none such as 8.0."""
+    if column.kind is not Kind.TEXT or folded(column.name) not in _KEYS:
+        return False
+    context = {"relation": table, "columns": [column], "as_text": True, "rows": FIRST_ROWS}
+    first = db.home.fetch(render("sources/first_values", db.home.dialect, context))
+    return not any(value and value.endswith(".0") for (value,) in first)
 
 
 def _untyped(db: Database, table: Sql, columns: list[Column]) -> list[str]:
@@ -186,7 +201,7 @@ def _changes(wider: Mapping[str, Kind]) -> str:
 def _keep_keys_as_typed(rows: Rows, columns: Mapping[str, Column]) -> None:
     """Keys and items become numbers only if they are whole ones, which give back the same text."""
     if isinstance(rows, TextRows):
-        keys = [name for name in columns if folded(name) in ("basket", "item")]
+        keys = [name for name in columns if folded(name) in _KEYS]
         single = [key for key in keys if not any(value.startswith("[") for value in rows.first_values(columns[key]))]
         rows.keep_spelling(single, as_keys=True)
 

@@ -61,7 +61,8 @@ class Rows:
         self._rows_read: int | None = None
         self._first_rows: list[Row] | None = None
         self._has_spoken = False
-        self._spelling_kept: dict[str, bool] = {}  # with whether each is a key
+        self.index: Sequence[str] = ()  # the columns that were a data frame's index
+        self._spelling_kept: dict[str, bool] = {}  # with whether each is a key that load stores
         try:
             self.columns = columns or store.describe(f"SELECT * FROM {relation}")
         except InputError as error:
@@ -75,8 +76,13 @@ class Rows:
 
     @property
     def row_labels(self) -> list[Column]:
-        """The columns in which pandas or R saved a frame's index, for want of a name."""
-        return [column for column in self.columns if _ROW_LABEL.fullmatch(column.name)]
+        """A frame's index, or the columns in which pandas or R saved one for want of a name."""
+        return [column for column in self.columns if column.name in self.index or _ROW_LABEL.fullmatch(column.name)]
+
+    @property
+    def of_folders(self) -> list[Column]:
+        """The columns that are in the files' paths alone."""
+        return []
 
     def keep_spelling(self, aliases: Iterable[str], *, as_keys: bool = False) -> None:
         """Read the columns under these names as they were written, wherever a type would give other text back."""
@@ -118,16 +124,17 @@ class Rows:
     def first_values(self, column: Column) -> list[str]:
         """The column's values on the first rows, as text."""
         if self._first_rows is None:
-            context = {"relation": self._relation, "columns": self.columns, "rows": FIRST_ROWS}
-            self._first_rows = self._store.fetch(render("sources/first_rows", self._store.dialect, context))
+            self._first_rows = self._first(self.columns, as_text=False)
         place = self.columns.index(column)
         return [str(row[place]).strip() for row in self._first_rows if row[place] is not None]
 
     def first_texts(self, column: Column) -> list[str]:
         """Like `first_values`, as the store spells them and without reading the other columns."""
-        context = {"relation": self._relation, "column": column, "rows": FIRST_ROWS}
-        found = self._store.fetch(render("sources/first_texts", self._store.dialect, context))
-        return [text.strip() for (text,) in found if text is not None]
+        return [text.strip() for (text,) in self._first([column], as_text=True) if text is not None]
+
+    def _first(self, columns: Sequence[Column], as_text: bool) -> list[Row]:
+        context = {"relation": self._relation, "columns": columns, "as_text": as_text, "rows": FIRST_ROWS}
+        return self._store.fetch(render("sources/first_values", self._store.dialect, context))
 
     def columns_named(self, names: ColumnNames, flag: str) -> list[Column]:
         if isinstance(names, str):

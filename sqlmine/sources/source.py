@@ -106,11 +106,13 @@ class Source:
 
     @contextmanager
     def _open_frame(self) -> Iterator[Rows]:
-        from sqlmine.sources.frames import as_table
+        from sqlmine.sources.frames import as_table, index_names
 
         local = self.db.local
         with local.viewing(as_table(self.source)) as view, start_run(local) as run:
-            yield self._rows(run, local, view, self._origin("the data frame"), holds_still=False)
+            rows = self._rows(run, local, view, self._origin("the data frame"), holds_still=False)
+            rows.index = list(map(str, index_names(self.source)))
+            yield rows
 
     def _parquet_in_place(self, title: str, files: list[Path]) -> Sql | None:
         """A cluster reads Parquet itself, also from storage that this machine cannot see."""

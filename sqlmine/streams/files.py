@@ -1,8 +1,9 @@
 """Feeds that the embedded engine reads: a pipe, and files that appear or grow."""
 
 import glob
-import hashlib
+import gzip
 import logging
+import os
 import shutil
 import sys
 import tempfile
@@ -11,7 +12,7 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, cast
 
 from sqlmine.engine.run import start_run
 from sqlmine.engine.values import Literal, Sql
@@ -22,8 +23,9 @@ from sqlmine.sources.files import STANDARD_INPUT, check_piped, data_files, find_
 from sqlmine.sources.layouts.choice import Wanted
 from sqlmine.sources.rows import Rows
 from sqlmine.sources.source import Source
-from sqlmine.sources.text.decoding import OPENING_FENCE
+from sqlmine.sources.text.decoding import OPENING_FENCE, suffix_of
 from sqlmine.streams.batches import Feed, Take, read_batch, single_item
+from sqlmine.streams.marks import after_moves, digest_of, holds, is_zipped_since
 from sqlmine.streams.plan import Plan
 from sqlmine.streams.state import Facts, FileMark, Framing
 from sqlmine.streams.text import (
@@ -38,7 +40,6 @@ from sqlmine.streams.text import (
 
 log = logging.getLogger("sqlmine")
 
-DIGESTED_BYTES = 1 << 16  # at each end
 QUIET_SECONDS = 1.0  # a followed file that changed more recently may be half-written
 _UNFINISHED = (".tmp", ".part", ".partial", ".crdownload")
 
@@ -85,7 +86,7 @@ class LocalFeed(Feed):
         if text.endswith(b"\r\n"):
             header = header.replace(b"\n", b"\r\n")
         with tempfile.TemporaryDirectory(dir=self._db.local.workdir) as folder:
-            path = Path(folder, "part" + Path(title).suffix)
+            path = Path(folder, "part" + suffix_of(Path(title)))
             path.write_bytes(header + text)
             try:
                 return self._take_file(title, path, take, framing, is_cut)
@@ -138,20 +139,26 @@ class FileFeed(LocalFeed):
         self.origin = Origin(self._title)
 
     def pour(self, take: Take, settle: Callable[[], None]) -> None:
-        for path in self._listing() if self._again is None else self._again:
-            try:
-                status = path.stat()
-            except FileNotFoundError:
+        paths = self._listing() if self._again is None else self._again
+        changed = [path for path in paths if self._status_if_changed(path)]
+        self._facts.files = after_moves(self._facts.files, changed)
+        for path in changed:
+            if not (status := self._status_if_changed(path)):
                 continue
-            name, stamp = str(path.resolve()), (status.st_size, status.st_mtime_ns)
-            if self._checked.get(name) == stamp or not status.st_size:
-                continue
+            name = str(path.resolve())
             is_quiet = not (self._follows and 0 <= time.time() - status.st_mtime < QUIET_SECONDS)
-            for mark in self._read(path, self._mark_of(path, name, status.st_size), status.st_size, is_quiet, take):
+            for mark in self._read(path, self._mark_of(path, name), status.st_size, is_quiet, take):
                 self._facts.files[name] = mark
                 settle()
             if is_quiet:
-                self._checked[name] = stamp
+                self._checked[name] = _stamp(status)
+
+    def _status_if_changed(self, path: Path) -> os.stat_result | None:
+        try:
+            status = path.stat()
+        except FileNotFoundError:
+            return None
+        return status if status.st_size and self._checked.get(str(path.resolve())) != _stamp(status) else None
 
     def _listing(self) -> list[Path]:
         found = [f for f in find_files(self._title) if f.resolve() not in self._ours and f.suffix not in _UNFINISHED]
@@ -162,24 +169,22 @@ class FileFeed(LocalFeed):
             self.origin = Origin(self._title, tuple(self._data))
         return self._data
 
-    def _mark_of(self, path: Path, name: str, size: int) -> FileMark | None:
-        marks = self._facts.files
-        if mark := marks.get(name):
-            if (size == mark.size or (size > mark.size and mark.framing)) and _digest(path, mark.size) == mark.digest:
-                return mark
+    def _mark_of(self, path: Path, name: str) -> FileMark | None:
+        if (mark := self._facts.files.get(name)) and not holds(path, mark):
             raise InputError(
                 f"{path} has changed since it was counted, and counts cannot be taken back.\n"
                 "Try: a new name for each new file, or another --state to start afresh"
             )
-        digest = _digest(path, size)
-        for earlier, mark in marks.items():
-            if mark.digest == digest and not Path(earlier).exists():  # moved or renamed
-                self._facts.files = {name if key == earlier else key: value for key, value in marks.items()}
-                return mark
-        return None
+        return mark
 
     def _read(self, path: Path, mark: FileMark | None, size: int, is_quiet: bool, take: Take) -> Iterator[FileMark]:
         """Take what is new in a file, and give its mark after each batch."""
+        if mark and is_zipped_since(path, mark):
+            if is_quiet:
+                with gzip.open(path) as rest:
+                    list(self._read_text(path, cast(BinaryIO, rest), mark, is_quiet, take))  # no mark fits a part of it
+                yield FileMark(size, digest_of(path, size))
+            return
         if mark and mark.size == size and not mark.rows_left:
             return
         with path.open("rb") as stream:
@@ -190,7 +195,7 @@ class FileFeed(LocalFeed):
                 yield from self._read_parquet(path, mark, size, take)
             elif is_quiet:
                 self._take_file(str(path), path, take, None, is_cut=False)
-                yield FileMark(size, _digest(path, size))
+                yield FileMark(size, digest_of(path, size))
 
     def _read_text(
         self, path: Path, stream: BinaryIO, mark: FileMark | None, is_quiet: bool, take: Take
@@ -208,11 +213,11 @@ class FileFeed(LocalFeed):
             framing = self._take_part(str(path), text, take, framing, is_cut)
             done += len(text)
             if text and framing:
-                yield FileMark(done, _digest(path, done), framing=framing)
+                yield FileMark(done, digest_of(path, done, isinstance(stream, gzip.GzipFile)), framing=framing)
 
     def _read_parquet(self, path: Path, mark: FileMark | None, size: int, take: Take) -> Iterator[FileMark]:
         local, source, step = self._db.local, self._source, self._plan.batch_rows
-        origin, digest, pattern = Origin(str(path), (path,)), _digest(path, size), Literal(glob.escape(str(path)))
+        origin, digest, pattern = Origin(str(path), (path,)), digest_of(path, size), Literal(glob.escape(str(path)))
         source.file_options.refuse_for(origin.title)
         with start_run(local) as run:
             whole = run.view("sources/parquet", paths=[pattern])
@@ -234,9 +239,5 @@ class FileFeed(LocalFeed):
             yield FileMark(size, digest, rows_left=max(0, total - start - step))
 
 
-def _digest(path: Path, size: int) -> str:
-    """Of a file's first `size` bytes, by their number and their two ends."""
-    with path.open("rb") as file:
-        start = file.read(min(size, DIGESTED_BYTES))
-        file.seek(size - len(start))
-        return hashlib.sha256(b"%d %b%b" % (size, start, file.read(len(start)))).hexdigest()[:32]
+def _stamp(status: os.stat_result) -> tuple[int, int]:
+    return status.st_size, status.st_mtime_ns

@@ -109,3 +109,14 @@ def test_a_date_in_the_future_does_not_move_the_window(duck, tmp_path):
         Nightly(duck, tmp_path / "state", window=5, min_count=2).check(
             [(1, 1, date(2026, 1, 1)), (2, 1, date(2999, 1, 1))]
         )
+
+
+def test_another_where_recounts_only_the_days_that_it_changes(duck, tmp_path, said):
+    draw = random.Random(5)
+    lines = [line for number in range(12) for line in day_of(draw, number)]
+    store(duck, "daily", dict(zip(("basket", "item", "day"), zip(*lines, strict=True), strict=True)))
+    for last in (11, 12):
+        baskets = sqlmine.Baskets(duck, "daily", where=f"day <= DATE '2026-01-{last}'")
+        found = sqlmine.find_itemsets(baskets, min_count=25, state=tmp_path / "state", time="day")
+    assert "counted afresh: 1;" in said.text
+    assert rows_of(found) == rows_of(sqlmine.find_itemsets(baskets, min_count=25))

@@ -325,3 +325,29 @@ def test_a_later_step_gets_an_appended_result_and_a_date_is_a_value(target, job)
     """)
     sqlmine.run_job(path, db=target)
     assert ask(target, "SELECT item FROM job_counts") == [(2,)]
+
+
+@pytest.mark.parametrize("target", ["duckdb"], indirect=True)
+def test_appending_an_empty_day_or_other_columns(target, job, said):
+    step = """
+        [parameters]
+        first = 0
+        [[steps]]
+        command = "itemsets"
+        source = "job_lines"
+        where = "basket >= :first"
+        min_count = 7
+        into = "history"
+        append = true
+    """
+    sqlmine.run_job(job(step), db=target)
+    sqlmine.run_job(job(step), db=target, set={"first": 99})
+    sqlmine.run_job(job(step), db=target)
+    assert ask(target, "SELECT count(*) FROM history") == [(2,)]
+    assert "Replacing the 2 rows" in said.text
+    with pytest.raises(sqlmine.InputError, match=r"(?s)Step 1.*history has no column itemset_id, item\."):
+        sqlmine.run_job(job(step + "long = true"), db=target)
+    with sqlmine.connect(target) as db:
+        store(db, "job_lines", "SELECT 1 AS basket, 'A' AS item LIMIT 0")
+    with pytest.raises(sqlmine.GuardError, match="never replaces"):
+        sqlmine.run_job(job(step), db=target)

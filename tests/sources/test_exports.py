@@ -1,6 +1,7 @@
 """Files as pandas, spreadsheets and nightly exports write them."""
 
 from datetime import date
+from pathlib import Path
 
 import numpy as np
 import pandas
@@ -18,13 +19,13 @@ BASKETS = [["10"], ["10", "20"]]
 def test_whole_numbers_that_a_gap_made_floats_are_the_same_items(duck, write, tmp_path):
     gappy = "basket,item\n2,10.0\n3,\n"
     write("basket,item\n1,10\n1,20\n", "days/1.csv")
-    assert baskets_of(duck, write(gappy, "days/2.csv")) == [["10"]]
+    assert baskets_of(duck, write(gappy, "days/2.csv")) == [["10.0"]]
     assert baskets_of(duck, tmp_path / "days") == BASKETS
-    assert baskets_of(duck, write(gappy), as_text="item") == [["10.0"]]
+    assert baskets_of(duck, tmp_path / "days", as_text="item") == [["10", "20"], ["10.0"]]
     assert baskets_of(duck, write("basket,item\n1,1.0\n1,1.10\n1,1\n")) == [["1", "1.0", "1.10"]]
 
 
-@pytest.mark.parametrize("orient", ["columns", "split", "table", "records"])
+@pytest.mark.parametrize("orient", ["columns", "index", "split", "table", "records"])
 @pytest.mark.parametrize("indent", [None, 2])
 def test_pandas_json_is_read(duck, write, orient, indent):
     assert baskets_of(duck, write(LONG.to_json(orient=orient, indent=indent), "sales.json")) == BASKETS
@@ -63,6 +64,8 @@ def test_a_saved_index_is_a_lookups_key_only_if_nothing_else_is(duck, write, nam
         (["12%", "-0.5 %"], [0.12, -0.005]),
         (["12%", "3"], ["12%", "3"]),
         (["$1", "£2"], ["$1", "£2"]),
+        (["(1995)", "(2001)"], ["(1995)", "(2001)"]),
+        (["$.99", "$ -", "$2"], [0.99, None, 2]),
         (["$1", "tea"], ["$1", "tea"]),
         (["(030) 1234", "(040)"], ["(030) 1234", "(040)"]),
     ],
@@ -110,3 +113,74 @@ def test_a_corrected_file_is_refused_and_a_reused_name_is_not(db, write):
     assert load(1, 2.5) == load(6, 2.5) == 5
     with pytest.raises(InputError, match="has changed since it was loaded"):
         load(6, 3.5)
+
+
+@pytest.mark.parametrize(
+    ("days", "expected"),
+    [(["10.0", "10", "10.0"], [10, 10, 10]), (["8.0\n1,8.5", "8.0"], ["8.0", "8.5", "8.0"])],
+)
+def test_a_loaded_item_has_one_spelling(duckdb, write, days, expected):
+    with sqlmine.connect(duckdb) as db:
+        for day, items in enumerate(days):
+            sqlmine.load(db, write(f"basket,item\n{day},{items}\n", f"{day}.csv"), into="sales", append=True)
+        assert [str(item) for item in table_of(db, "sales")["item"]] == list(map(str, expected))
+
+
+def test_predict_reads_categories_and_passes_amounts_on_as_typed(duck, write):
+    model = sqlmine.grow_tree(duck, write("v,y\n" + "1.0,a\n2.0,b\nx,b\n" * 30), target="y", holdout=0)
+    scored = rows_of(sqlmine.predict(duck, write("v,paid\n1.0,$5\n2.0,(3)\n"), model=model))
+    assert [(row["paid"], row["prediction"]) for row in scored] == [("$5", "a"), ("(3)", "b")]
+
+
+def test_a_folders_column_is_no_item_and_does_not_depend_on_where_one_stands(duckdb, write, monkeypatch):
+    path = write("tea,jam\n1,0\n1,1\n", "v=1/flags.csv")
+    with sqlmine.connect(duckdb) as db:
+        assert baskets_of(db, path) == [["jam", "tea"], ["tea"]]
+        sqlmine.load(db, path, into="flags")
+        monkeypatch.chdir(Path(path).parent)
+        assert sqlmine.load(db, "flags.csv", into="flags", append=True).files_skipped == 1
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "layout"),
+    [
+        (
+            "at,n,item\n2024-01-01,1,a\n2024-01-01,2,b\n",
+            "at,n,item\n2024-01-02 10:00:00,1,a\n2024-01-02 11:00:00,2,b\n",
+            None,
+        ),
+        ("tea,jam\nmilk\n", "tea,jam\negg\n", "lines"),
+    ],
+)
+def test_new_rows_that_look_like_the_last_are_added(duckdb, write, first, second, layout):
+    with sqlmine.connect(duckdb) as db:
+        counts = [sqlmine.load(db, write(text), into="t", append=True, layout=layout).rows for text in (first, second)]
+        assert counts[0] == counts[1]
+
+
+@pytest.mark.parametrize("last", ["GIFT CARD", "21 Jan 2024", "Jan 21 2024"])
+def test_a_last_row_with_only_a_name_or_date_is_data(duck, write, last):
+    assert table_of(duck, write(f"id,x\n1,1\n2,2\n{last},\n"))["id"][-1] == last
+
+
+def test_totals_go_from_each_file_and_from_a_pivot(duck, write, tmp_path, said):
+    for day in (1, 2):
+        write(f"id,n\n{day}1,1\n{day}2,2\nTotal,3\n", f"days/{day}.csv")
+    assert sorted(table_of(duck, tmp_path / "days")["id"]) == [11, 12, 21, 22]
+    assert '"Total" in a last row' in said.text
+    pivot = "region,item,n\nNorth,a,1\n,b,2\nNorth Total,,3\nGrand Total,,3\n"
+    assert table_of(duck, write(pivot))["n"] == [1, 2]
+
+
+def test_json_is_unwrapped_only_where_that_is_plain(duck, write):
+    assert baskets_of(duck, write('{"basket":1,"item":"a","results":[{"ok":1}]}', "one.jsonl")) == [["a"]]
+    assert table_of(duck, write('{"columns":[{"name":"a"}],"rows":[[1],[2]]}', "rows.json")) == {"a": [1, 2]}
+    with pytest.raises(InputError, match="either may be the rows"):
+        table_of(duck, write('{"o1":{"item":"x"},"o2":{"item":"y"}}', "labelled.json"))
+
+
+def test_a_copy_beside_its_original_is_loaded_once(duckdb, write, tmp_path):
+    for name, item in [("1.csv", "tea"), ("1 (1).csv", "tea"), ("2.csv", "jam")]:
+        write(f"basket,item\n1,{item}\n", f"days/{name}")
+    with sqlmine.connect(duckdb) as db:
+        assert sqlmine.load(db, tmp_path / "days", into="sales")[1:] == (2, 2, 1)

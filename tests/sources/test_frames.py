@@ -1,5 +1,6 @@
 """Data frames, lists and options as a notebook has them."""
 
+from datetime import date, datetime
 from decimal import Decimal
 
 import numpy as np
@@ -18,7 +19,9 @@ FRAMES = {
     "sets": GROUPED.apply(frozenset).reset_index(),
     "arrays": GROUPED.unique().reset_index(),
     "a series": GROUPED.apply(list),
-    "lists": [["a", "b", np.nan], ("a",)],
+    "lists": [["a", "b", np.nan], ("a", pandas.NA)],
+    "a cross table": pandas.crosstab(LONG["basket"].rename("member") + 1, LONG["item"]),
+    "unused odd numbers": LONG.assign(half=np.float16(1), root=1j),
     "an index": LONG.set_index("basket"),
     "only an index": LONG.set_index(["basket", "item"]),
     "unused periods": LONG.assign(month=pandas.Period("2024-01"), band=pandas.cut(LONG["basket"], 2)),
@@ -40,6 +43,7 @@ def test_a_frame_gives_its_baskets(duck, name):
         (1, "002", "002"),
         (1, 2**40, 2**40),
         (1, np.nan, None),
+        (date(2024, 1, 1), datetime(2024, 1, 1, 9), datetime(2024, 1, 1, 9)),
     ],
 )
 def test_a_rare_object_is_kept(duck, usual, rare, expected):

@@ -200,3 +200,22 @@ def test_a_job_checks_without_counting_and_then_resumes(tmp_path):
 def test_a_title_or_header_above_single_items_is_no_item(duck, tmp_path, text, options):
     (tmp_path / "a.csv").write_text(text)
     assert bounds_of(sqlmine.count_stream(duck, tmp_path, **options)) == {("tea",): (1, 1), ("jam",): (1, 1)}
+
+
+def test_a_rotated_log_is_counted_once(duck, tmp_path):
+    (folder := tmp_path / "logs").mkdir()
+    live, first, second = folder / "a.log", folder / "a.log.1", folder / "a.log.2.gz"
+
+    def teas():
+        return bounds_of(sqlmine.count_stream(duck, folder, state=tmp_path / "state"))[("tea",)]
+
+    live.write_text("tea\njam\ntea\n")
+    assert teas() == (2, 2)
+    live.write_text(live.read_text() + "tea\n")
+    live.rename(first)
+    live.write_text("ham\ntea\n")
+    assert teas() == (4, 4)
+    second.write_bytes(gzip.compress(first.read_bytes() + b"tea\n"))
+    live.rename(first)
+    live.write_text("egg\ntea\n")
+    assert teas() == teas() == (6, 6)

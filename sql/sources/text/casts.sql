@@ -7,7 +7,7 @@ replace(replace(nfc_normalize({{ value }}), chr(160), ' '), chr(8239), ' ')
 {# An amount has a currency sign or a percent sign, or brackets for a minus. #}
 
 {% macro is_amount(value) -%}
-regexp_full_match({{ value }}, '{{ "-?\\p{Sc} *-?0|-?0 ?[%\\p{Sc}]|(\\p{Sc} *)?\\(0\\)|\\((\\p{Sc} *0|0 ?[%\\p{Sc}])\\)" | replace("0", "\\d[\\d., ''’]*") }}')
+regexp_full_match({{ value }}, '{{ "-?\\p{Sc} *(-?0|-)|-?0 ?[%\\p{Sc}]|(\\p{Sc} *)?\\(0\\)|\\((\\p{Sc} *0|0 ?[%\\p{Sc}])\\)" | replace("0", "\\.?\\d[\\d., ''’]*") }}')
 {%- endmacro %}
 
 {% macro without_unit(value) -%}

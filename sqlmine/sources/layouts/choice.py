@@ -80,7 +80,7 @@ class Wanted:
 def choose_layout(rows: Rows, wanted: Wanted, reserved: Sequence[Column] = ()) -> Layout:
     """`reserved` columns are read for another purpose, and are no items."""
     key = rows.columns_named(wanted.basket, "--basket") if wanted.basket else _named(rows, "basket")
-    ignored = [*reserved, *rows.columns_named(wanted.ignore or (), "--ignore")]
+    ignored = [*reserved, *rows.of_folders, *rows.columns_named(wanted.ignore or (), "--ignore")]
     if wanted.layout == "columns" or not isinstance(rows, TextRows):  # in one-hot text, they are the key
         ignored += rows.row_labels
     others = [column for column in rows.columns if column not in key and column not in ignored]

@@ -12,15 +12,16 @@ TAIL_BYTES = 4096
 MOST_CLOSING_ROWS = 5
 
 
-def closing_rows(head: Head) -> list[list[str]]:
-    """The cells of each."""
+def closing_rows(head: Head, first: Head) -> list[list[str]]:
+    """The cells of each. The `first` file shows what data looks like, if this one has its columns."""
     with head.file.path.open("rb") as content:
         content.seek(max(0, content.seek(0, os.SEEK_END) - TAIL_BYTES))
         tail = content.read().decode(errors="replace").splitlines()[1:]
     upward = (row for line in reversed(tail) for row in records([line], head.separator) if row.filled)
     last = itertools.islice(upward, MOST_CLOSING_ROWS)
     suspects = list(itertools.takewhile(lambda row: _is_total(row) or (head.names[1:] and _is_note(row)), last))
-    above = [row.cells[0] for row in head.rows if row.cells and all(row.cells != other.cells for other in suspects)]
+    rows = first.rows if first.names[:1] == head.names[:1] else head.rows
+    above = [row.cells[0] for row in rows if row.cells and all(row.cells != other.cells for other in suspects)]
 
     def is_unlike_data(row: Record) -> bool:
         is_plain_total = _is_total(row) and (row.filled < len(head.names) or is_grand_total(row.cells))
@@ -33,9 +34,9 @@ def is_grand_total(cells: list[str]) -> bool:
     return folded(cells[0]).removesuffix(":") == "grand total"
 
 
-def is_subtotal(cells: list[str], above: list[str]) -> bool:
+def is_subtotal(cells: list[str], group: str) -> bool:
     """As a spreadsheet writes one above a grand total: `North Total`, under the rows of `North`."""
-    return folded(cells[0]).removesuffix(":") in ("subtotal", f"{folded(above[0])} total")
+    return folded(cells[0]).removesuffix(":") in ("subtotal", f"{folded(group)} total")
 
 
 def _is_total(row: Record) -> bool:
@@ -43,5 +44,6 @@ def _is_total(row: Record) -> bool:
 
 
 def _is_note(row: Record) -> bool:
-    """Whether it has only words, in its first cell."""
-    return row.filled == 1 and bool(re.search(r"[^\W\d]{2}.* ", row.cells[0]))
+    """Whether it has only a first cell, with a label or a sentence in it. Two words, or a date, may be data."""
+    is_date = re.match(r"\d|\w+\.? \d\d?,? \d{4}", row.cells[0]) and not re.match(r"\d+ (row|record)", row.cells[0])
+    return row.filled == 1 and not is_date and bool(re.search(r"[^\W\d]{2}.*(: | .+ )|\d (row|record)", row.cells[0]))

@@ -47,11 +47,14 @@ class PlainFile:
     encoding: str | None = None  # that it was decoded from, unless UTF-8
     sheet: str | None = None
     fences: int = 0  # lines of a Markdown code fence, which the copy is without
+    is_rewritten: bool = False  # in a form that the engine reads
 
     @property
     def is_as_written(self) -> bool:
         """Whether the engine reads the same rows from the user's own file, and can find it again."""
-        return not (self.encoding or self.fences) and self.sheet is None and bool(self.source.suffix)
+        return (
+            not (self.encoding or self.fences or self.is_rewritten) and self.sheet is None and bool(self.source.suffix)
+        )
 
 
 def suffix_of(file: Path) -> str:
@@ -60,7 +63,7 @@ def suffix_of(file: Path) -> str:
 
 def partition_of(file: Path) -> dict[str, str]:
     """The columns that folders such as day=2024-03-01 give a file, as Hive and Spark write them."""
-    folders = (re.fullmatch(r"(\w+)=(.+)", folder) for folder in file.parent.parts)
+    folders = (re.fullmatch(r"(\w+)=(.+)", folder) for folder in file.absolute().parent.parts)
     return {found[1]: unquote(found[2]) for found in folders if found and found[2] != "__HIVE_DEFAULT_PARTITION__"}
 
 

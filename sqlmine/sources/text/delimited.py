@@ -58,7 +58,7 @@ def _later_head(file: PlainFile, first: Head, options: FileOptions, expected: Ex
     top = list(itertools.islice(lines_of(file), 2))
     may_have_dashes = first.has_dashes or not re.search(r"\w", "".join(top[1:]))
     if first.header and first.header.line == 1 and top[:1] == [first.header.text] and not may_have_dashes:
-        return replace(first, file=file, rows=[])
+        return replace(first, file=file, rows=[row for row in records(top, first.separator, 1) if row.filled])
     expected = replace(expected, names=expected.names or first.names)
     head = read_head(file, options, expected)
     find_header(head, options, expected)
@@ -143,8 +143,10 @@ class DelimitedRows(_Delimited):
         self.names = list(spelled.values())
         self._warned: set[str] = set()
         in_paths = dict.fromkeys(name for head in heads for name in partition_of(head.file.source))
-        self._of_folders = [name for name in in_paths if folded(name) not in spelled and self.names]
-        self._closing = [closing_rows(head) for head in heads]
+        self.of_folders = [name for name in in_paths if folded(name) not in spelled and self.names]
+        self._closing = [closing_rows(head, heads[0]) for head in heads]
+        if closing := next(filter(None, self._closing), None):
+            self.remarks.append(f'"{shown(closing[-1][0], 40)}" in a last row is taken for a total or a note')
         if len(self.names) > MOST_COLUMNS:
             raise LimitError(
                 f"{heads[0].file.title} has {len(self.names):,} columns, and the limit is {MOST_COLUMNS:,}."
@@ -163,7 +165,7 @@ class DelimitedRows(_Delimited):
                 f"--columns has {counted(width, 'name')}, and line {first.rows[0].line} of {first.file.title} has "
                 f"{counted(len(first.rows[0].cells), 'value')}: {shown(first.rows[0].text)}\nGive a name for each."
             )
-        self.names += self._of_folders
+        self.names += self.of_folders
 
     @property
     def is_ragged(self) -> bool:
@@ -177,7 +179,7 @@ class DelimitedRows(_Delimited):
             separator, skip = (",", 0) if self._tidy else (head.separator, head.skip)
             first_name = Literal(head.header.cells[0] if head.header else "")
             partition = partition_of(head.file.source)
-            constants = [(Name(name), Literal(partition.get(name))) for name in self._of_folders if name in names]
+            constants = [(Name(name), Literal(partition.get(name))) for name in self.of_folders if name in names]
             scan = Scan([], Literal(separator), skip, list(map(Literal, head.names)), first_name, constants)
             scans.setdefault((separator, skip, *head.names, *constants), scan).paths.append(self._path(place, printed))
         self._warn_of_absent(names)
@@ -189,17 +191,19 @@ class DelimitedRows(_Delimited):
         return self.run.view("sources/text/csv", scans=watched, is_checked=not (printed or self._tidy))
 
     def first_values(self, name: str) -> list[str]:
-        if name in self._of_folders:
+        if name in self.of_folders:
             return [value for head in self.heads if (value := partition_of(head.file.source).get(name))]
         head, closing = next(pair for pair in zip(self.heads, self._closing, strict=True) if name in pair[0].names)
-        place = head.names.index(name)
-        rows = [row.cells for row in head.rows if row.cells not in closing]
-        return [cells[place] for cells in rows if place < len(cells) and cells[place]]
+        return _values(head, closing, name)
+
+    def later_values(self, name: str) -> list[str]:
+        later = zip(self.heads[1:], self._closing[1:], strict=True)
+        return [value for head, closing in later if name in head.names for value in _values(head, closing, name)]
 
     def _warn_of_absent(self, names: Sequence[str]) -> None:
         if len(self.heads) == 1:
             return
-        for name in [name for name in names if name not in (*self._warned, *self._of_folders)]:
+        for name in [name for name in names if name not in (*self._warned, *self.of_folders)]:
             self._warned.add(name)
             if without := [head.file.title for head in self.heads if name not in head.names]:
                 others = f" and {counted(len(without) - 1, 'other file')} have" if len(without) > 1 else " has"
@@ -208,17 +212,17 @@ class DelimitedRows(_Delimited):
     def _write(self, head: Head, target: TextIO) -> None:
         writer, width = csv.writer(target, lineterminator="\n"), len(head.names)
         header = head.header.cells if head.header else None
-        closing, above = closing_rows(head), [""]
+        closing, group = closing_rows(head, self.heads[0]), ""
         has_subtotals = any(map(is_grand_total, closing))
         for record in self._sound_records(head):
             cells = record.cells
-            if cells in closing or (has_subtotals and is_subtotal(cells, above)):
+            if cells in closing or (has_subtotals and is_subtotal(cells, group)):
                 self.left_out["as a total or a note"] += 1
             elif cells == header:
                 self.left_out["as a repeated header"] += 1
             elif len(cells) == width or (len(cells) > width and not any(cells[width:])):
                 writer.writerow(cells[:width])
-                above = cells
+                group = cells[0] or group
             else:
                 self._broken(head, record, f"{counted(len(cells), 'value')} for {counted(width, 'column')}")
 
@@ -260,6 +264,12 @@ class BasketLines(_Delimited):
     def _write(self, head: Head, target: TextIO) -> None:
         writer = csv.writer(target, lineterminator="\n")
         writer.writerows([_ITEM_SEPARATOR.join(filter(None, r.cells))] for r in self._sound_records(head))
+
+
+def _values(head: Head, closing: list[list[str]], name: str) -> list[str]:
+    place = head.names.index(name)
+    rows = [row.cells for row in head.rows if row.cells not in closing]
+    return [cells[place] for cells in rows if place < len(cells) and cells[place]]
 
 
 def _is_like_heading(rows: list[Record]) -> bool:

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from decimal import Decimal
 from pathlib import Path
+from typing import Any
 
 import msgspec
 
@@ -16,7 +17,7 @@ from sqlmine.engine.run import Run
 from sqlmine.engine.values import Literal, Name, Sql
 from sqlmine.errors import InputError, SqlmineError
 from sqlmine.sources.options import folded
-from sqlmine.sources.text.decoding import PlainFile, new_path
+from sqlmine.sources.text.decoding import PlainFile, new_path, suffix_of
 from sqlmine.sources.text.head import HEAD_LINES, distinct_names
 from sqlmine.sources.text.records import lines_of, shown
 from sqlmine.sources.text.table import TextTable
@@ -103,12 +104,13 @@ def _readable(file: PlainFile, folder: Path) -> PlainFile:
     path = new_path(folder)
     with path.open("w", encoding="utf-8") as target:
         target.writelines(lines_of(file))
-    return replace(file, path=path, encoding=file.encoding or "UTF-8")
+    return replace(file, path=path, is_rewritten=True)
 
 
 def _unwrapped(file: PlainFile, folder: Path) -> PlainFile:
     """A file that is one object around all its rows, or around its columns as pandas writes them, as JSON Lines."""
-    lines = list(itertools.islice(filter(str.strip, lines_of(file)), 2))
+    is_lines = suffix_of(file.source) in (".jsonl", ".ndjson")
+    lines = [] if is_lines else list(itertools.islice(filter(str.strip, lines_of(file)), 2))
     if not lines or not lines[0].lstrip().startswith("{") or (lines[1:] and lines[1].startswith("{")):
         return file
     try:
@@ -116,17 +118,30 @@ def _unwrapped(file: PlainFile, folder: Path) -> PlainFile:
     except ValueError:
         return file
     if all(isinstance(column, dict) for column in whole.values()):
-        labels = dict.fromkeys(label for column in whole.values() for label in column)
-        rows = [{name: column.get(label) for name, column in whole.items()} for label in labels]
+        rows = _labelled_rows(file, whole)
     else:
         rows = next((whole[key] for key in _WRAPPERS if isinstance(whole.get(key), list)), [])
-        if "columns" in whole and all(isinstance(row, list) for row in rows):
-            rows = [dict(zip(whole["columns"], row, strict=False)) for row in rows]
+        if isinstance(columns := whole.get("columns"), list) and all(isinstance(row, list) for row in rows):
+            names = [str(column.get("name") if isinstance(column, dict) else column) for column in columns]
+            rows = [dict(zip(names, row, strict=False)) for row in rows]
     if not rows or not all(isinstance(row, dict) for row in rows):
         return file
     path = new_path(folder)
     path.write_bytes(msgspec.json.Encoder(decimal_format="number").encode_lines(rows))
-    return replace(file, path=path, encoding=file.encoding or "UTF-8")
+    return replace(file, path=path, is_rewritten=True)
+
+
+def _labelled_rows(file: PlainFile, whole: dict[str, dict[str, Any]]) -> list[Any]:
+    """Of objects within an object, the side whose keys are row numbers has the rows."""
+    labels = dict.fromkeys(label for inner in whole.values() for label in inner)
+    if all(map(str.isdigit, whole)) == all(map(str.isdigit, labels)) and labels:
+        raise InputError(
+            f"{file.title} is an object of objects, and either may be the rows.\n"
+            'Try: an array of an object a row, as pandas writes with orient="records"'
+        )
+    if all(map(str.isdigit, whole)):
+        return list(whole.values())
+    return [{name: column.get(label) for name, column in whole.items()} for label in labels]
 
 
 def _framing(file: PlainFile) -> str:

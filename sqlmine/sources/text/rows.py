@@ -49,6 +49,7 @@ class TextRows(Rows):
         self._guessed: set[str] = set()  # columns typed by a sample
         self._shapes: dict[str, Shapes] = {}
         self._last_needed: list[str] = []
+        self._made_whole: set[str] = set()
         if not table.names:
             raise InputError(f"{origin.title} is empty: it has not even a header. Check the export that made it.")
         columns = [Column(name, Kind.TEXT, "VARCHAR") for name in table.names]
@@ -90,6 +91,10 @@ class TextRows(Rows):
     def row_labels(self) -> list[Column]:
         return self.columns[:1] if self.table.has_row_labels else super().row_labels
 
+    @property
+    def of_folders(self) -> list[Column]:
+        return [column for column in self.columns if column.name in self.table.of_folders]
+
     def left_out(self) -> dict[str, int]:
         return self.table.left_out
 
@@ -102,6 +107,7 @@ class TextRows(Rows):
             (name, first), count = next(iter(marked.items())), sum(seen.values for seen in marked.values())
             marks = f"{counted(count, 'mark')}{' such as' * (count > 1)}"
             remarks.append(f'{marks} "{first.example}" in {name} read as missing')
+        remarks += [f"in {name}, 5.0 is read as 5 (see --as-text)" for name in sorted(self._made_whole)]
         doubts = [typing.doubt for typing in self.typings.values() if typing.doubt]
         return [*remarks, *self.table.remarks, *doubts[:3]]
 
@@ -142,15 +148,18 @@ class TextRows(Rows):
         return [*verbatim, *respelled, *empty]
 
     def _spells_the_same(self, name: str) -> bool:
-        return name in self.table.numbered or set(self._shapes.get(name, ())) == {"integer"}
+        shapes = self._shapes.get(name, {})
+        return name in self.table.numbered or (set(shapes) == {"integer"} and shapes["integer"].units == [""])
 
-    def _has_whole_floats(self, name: str) -> bool:
-        """One gap makes pandas write a column of whole numbers as 5.0, in the only file or in any of several."""
-        if name in self._as_text or name in self.table.numbered:
+    def _has_whole_floats(self, name: str, is_stored_key: bool) -> bool:
+        """One gap makes pandas write whole numbers as 5.0. That is undone only where they would meet a plain 5."""
+        is_one_file = len(self.table.files) == 1
+        if name in self._as_text or name in self.table.numbered or (is_one_file and not is_stored_key):
             return False
-        pattern = r"-?(0|[1-9]\d*)(\.0)" + "?" * (len(self.table.files) > 1)
-        values = self.table.first_values(name)
-        return bool(values) and all(re.fullmatch(pattern, value) for value in values)
+        values = [*self.table.first_values(name), *self.table.later_values(name)]
+        are_floats = {value.endswith(".0") for value in values}
+        meet = is_stored_key if are_floats == {True} else len(are_floats) == 2 and not is_one_file
+        return meet and all(re.fullmatch(r"-?(0|[1-9]\d*)(\.0)?", value) for value in values)
 
     def _sample(self, names: list[str]) -> None:
         self.typings.update({name: Typing() for name in names if name in self._as_text and name not in self.typings})
@@ -212,8 +221,10 @@ class TextRows(Rows):
             if isinstance(value, Column) and name in verbatim:
                 needed[value.name] = None
                 picked[name] = own = Column(f"{name}, as typed" if typed else name, Kind.TEXT, value.type)
-                is_whole = self._spelling_kept.get(name, True) and self._has_whole_floats(value.name)
-                form = Form.WHOLE if is_whole else Form.TEXT
+                form = Form.TEXT
+                if self._has_whole_floats(value.name, self._spelling_kept.get(name, False)):
+                    form = Form.WHOLE
+                    self._made_whole.add(value.name)
                 casts.append(Cast(Name(value.name), Name(own.name), Kind.TEXT, form, is_guess=False))
         if not casts:
             needed[first := self.table.names[0]] = None

@@ -153,6 +153,8 @@ def _with_unit(name: str, shapes: Shapes, typing: Typing) -> Typing:
     written = {unit for shape in _known(shapes) for unit in shapes[shape].units}
     if written == {""} or typing.kind is Kind.TEXT:
         return typing
+    if written == {"()"}:  # years or area codes
+        return Typing(is_simple=False)
     signs = written - {"", "()"}
     if len(signs) > 1 or (signs == {"%"} and written != signs):
         units = " and ".join(sorted(signs) + ["none"] * (len(signs) == 1))
@@ -161,7 +163,9 @@ def _with_unit(name: str, shapes: Shapes, typing: Typing) -> Typing:
         return replace(
             typing, kind=Kind.FLOAT, is_simple=False, unit=Literal("%"), doubt=f"in {name}, 1% is read as 0.01"
         )
-    return replace(typing, is_simple=False, unit=Literal("".join(signs)))
+    sign = "".join(signs)
+    doubt = typing.doubt or f"in {name}, {f'the {sign} is left off' if sign else '(1) is read as -1'}"
+    return replace(typing, is_simple=False, unit=Literal(sign), doubt=doubt)
 
 
 def _date(name: str, shapes: Shapes, stated: str | None) -> Typing:

@@ -15,6 +15,7 @@ class TextTable(ABC):
 
     names: list[str]
     numbered: Sequence[str] = ()  # columns that the reader adds, which are numbers already
+    of_folders: Sequence[str] = ()  # columns that the files' paths give
     is_unnamed = False  # whether the names are made up
     has_row_labels = False  # whether only the first column lacks a name
     is_padded = False  # whether the first rows have spaces around values
@@ -42,6 +43,10 @@ class TextTable(ABC):
     @abstractmethod
     def first_values(self, name: str) -> list[str]:
         """The column's values on the first rows."""
+
+    def later_values(self, name: str) -> list[str]:
+        """Some of the column's values in each file after the first, where that is quick."""
+        return []
 
     def holds(self, characters: str) -> bool:
         return any(ord(character) in file.holds for file in self.files for character in characters)

@@ -1,2 +1,0 @@
--- One row for each of a column's first values.
-SELECT {{ fn.as_text(column) }} FROM {{ relation }} LIMIT {{ rows }}
