@@ -54,6 +54,7 @@ class Store(ABC):
     dialect: Dialect
     title: str
     path: Path | None = None  # of a database that is one file
+    has_table_folders = False  # whether a table is a folder of files, which can also be read or written by path
 
     def __init__(self, log: SqlLog) -> None:
         self.log = log
@@ -127,6 +128,14 @@ class Store(ABC):
     def functions(self) -> dict[str, str]:
         """The SQL of users' own functions, which may read tables, by their names in lower case."""
         return {}
+
+    def folders(self, stored: Stored) -> set[str]:
+        """Where a table's files are, or those that a view reads, as paths or URLs."""
+        return set()
+
+    def name_for(self, frame: object) -> str | None:
+        """The name of a view of a data frame, if it is one of this store's own."""
+        return None
 
     def referrers(self, table: Name) -> list[str]:
         """The other tables whose foreign keys the store would follow, or break, on deleting this one's rows."""

@@ -1,10 +1,12 @@
 """What a result was read from, so that it is never written over it."""
 
+import itertools
 import re
 from contextlib import suppress
 from dataclasses import dataclass
 from fnmatch import fnmatch
 from pathlib import Path
+from urllib.parse import unquote, urlsplit
 
 from sqlmine.engine.store import Store, Stored
 from sqlmine.engine.values import NAME_PART, Name
@@ -12,6 +14,7 @@ from sqlmine.errors import InputError
 
 _PART = rf"(?:{NAME_PART}|[\w$]+)"
 _NAMES = re.compile(rf"{_PART}(?:\.{_PART})*")
+_PATHS = re.compile(r"`([^`\s][^`\n]*/[^`\n*]*)`")  # as in parquet.`/sales`
 _FILE_NAMES = re.compile(r"""['"]([^'"\n]{1,250}[.*][\w*]*)['"]""")
 
 
@@ -27,6 +30,8 @@ class Origin:
 
     def protect_file(self, path: Path, store: Store | None = None) -> None:
         """Refuse a file that the source is or names; given its store, also through views."""
+        if store and (folder := self._shared_folder(store, {str(path)})):
+            raise InputError(f"{path} is among the files of the source, in {folder}. Choose another folder.")
         if not path.exists():
             return
         patterns = _FILE_NAMES.findall(self._reach(store)[1] if store else self.sql)
@@ -36,15 +41,26 @@ class Origin:
 
     def protect_table(self, store: Store, table: Stored) -> None:
         """Refuse a table that the source reads, or one of whose partitions it reads."""
-        written = {table.name} | Origin("", sql=table.reads)._reach(store)[0]
-        if read := sorted(name.parts[-1] for name in written & self._reach(store, table)[0]):
-            raise InputError(f"The source reads {read[0]}, and a source is never changed. Choose another table name.")
+        written = {table.name, *Origin("", sql=table.reads)._reach(store)[0]}
+        names = sorted(name.parts[-1] for name in written.intersection(self._reach(store, table)[0]))
+        if read := next(iter(names), None) or self._shared_folder(store, store.folders(table)):
+            raise InputError(f"The source reads {read}, and a source is never changed. Choose another table name.")
 
-    def _reach(self, store: Store, *also: Stored) -> tuple[set[Name], str]:
+    def _shared_folder(self, store: Store, written: set[str]) -> str | None:
+        """A place that the source reads, and that is in or around one of those to be written."""
+        if not (store.has_table_folders and written):
+            return None
+        tables, sql = self._reach(store)
+        read = {folder for stored in tables.values() for folder in store.folders(stored)}
+        read.update(map(str, self.files), _PATHS.findall(sql))
+        pairs = itertools.product(sorted(map(_place, read)), map(_place, written))
+        return next((str(one) for one, other in pairs if one.is_relative_to(other) or other.is_relative_to(one)), None)
+
+    def _reach(self, store: Store, *also: Stored) -> tuple[dict[Name, Stored], str]:
         """The tables that the source names through any depth of views and functions, and all the SQL on the way."""
         if not self.sql.strip():
-            return set(), ""
-        tables: set[Name] = set()
+            return {}, ""
+        tables: dict[Name, Stored] = {}
         texts: list[tuple[str, tuple[str, ...]]] = [(self.sql, ())]
         listed = {stored.name.parts[-1].lower() for stored in (*also, *store.catalog())}
         functions = store.functions()
@@ -57,9 +73,15 @@ class Origin:
                 readings = {name, Name(*home, *name.parts)} if is_bare else {name}
                 for reading in readings if not is_bare or name.parts[0].lower() in listed else ():
                     if (stored := _find(store, reading)) and stored.name not in tables:
-                        tables.add(stored.name)
+                        tables[stored.name] = stored
                         texts.append((stored.reads, stored.name.parts[:-1]))
         return tables, "\n".join(sql for sql, _ in texts)
+
+
+def _place(location: str) -> Path:
+    """A path or URL in one spelling."""
+    url = urlsplit(location)
+    return Path(url.netloc + unquote(url.path)) if url.netloc else Path(unquote(url.path)).expanduser().resolve()
 
 
 def _find(store: Store, name: Name) -> Stored | None:

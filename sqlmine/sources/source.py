@@ -40,7 +40,7 @@ class Source:
         self.db = db
         if isinstance(source, Result) and source.db is not db:  # no engine of this database can see its table
             source = source.to_arrow()
-        self.source = os.fspath(source) if isinstance(source, os.PathLike) else source
+        self.source = os.fspath(source) if isinstance(source, os.PathLike) else db.home.name_for(source) or source
         self.where = Sql(where) if where and where.strip() else None
         self.file_options = FileOptions(**file_options)
         self._spooled: Path | None = None
@@ -126,7 +126,7 @@ class Source:
     def _open_view(self, title: str, files: list[Path], view: Sql) -> Iterator[Rows]:
         with start_run(self.db.miner) as run:
             run.adopt(view)
-            yield self._rows(run, run.engine, view, self._origin(title, files), holds_still=False)
+            yield self._rows(run, run.engine, view, self._origin(title, files, f"`{title}`"), holds_still=False)
 
     @contextmanager
     def _open_stored(self, title: str) -> Iterator[Rows]:

@@ -43,5 +43,5 @@ class StreamCounts(Result):
                     datetime.fromtimestamp(t, UTC) for t in (end - window.length, end)
                 )
 
-    def publication(self, table: str, replace: bool) -> Publication:
+    def publication(self, table: str, replace: bool, loses_rows: bool = True) -> Publication:
         return super().publication(table, replace or table in self.supersedes)

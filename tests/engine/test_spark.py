@@ -3,6 +3,7 @@ import signal
 import subprocess
 import sys
 import threading
+from datetime import UTC, datetime
 from pathlib import Path
 from unittest.mock import Mock
 
@@ -13,7 +14,7 @@ import sqlmine
 from sqlmine.engine.spark import engine as spark_engine
 from sqlmine.engine.workdir import owner_mark
 from tests.association.oracle import LECTURE, as_lines, itemsets_of, stored_baskets, true_itemsets
-from tests.helpers import cli, wait_until
+from tests.helpers import cli, store, wait_until
 from tests.servers import spark_connect_server
 
 LOOPBACK = {"SPARK_LOCAL_IP": "127.0.0.1"}
@@ -133,3 +134,34 @@ def test_through_spark_connect(java, parquet, tmp_path):
         assert "already exists" in cli("itemsets", parquet, "--db", address, "--into", "found").err
     gone = cli("itemsets", "found", "--db", f"{address}/;token=hush-hush")
     assert (gone.status, gone.err) == (1, "Cannot reach Spark Connect at 127.0.0.1. Check --db.\n")
+
+
+def test_nothing_is_written_where_the_source_has_its_files(spark, tmp_path):
+    with sqlmine.connect(spark) as db:
+        stored_baskets(db, LECTURE, "managed")
+        folder = Path(spark.table("managed").inputFiles()[0].removeprefix("file:")).parent
+        spark.sql(f"CREATE TABLE alias USING parquet LOCATION '{folder}'")
+        for source in (folder, "alias", f"SELECT * FROM parquet.`{folder}`", spark.read.parquet(str(folder))):
+            found = sqlmine.find_itemsets(sqlmine.Baskets(db, source), min_count=8, max_size=1)
+            assert found.engine is db.home
+            with pytest.raises(sqlmine.InputError, match="a source is never changed"):
+                found.save("managed", replace=True)
+            with pytest.raises(sqlmine.InputError, match="among the files of the source"):
+                found.export(folder / "found.parquet")
+        found.export(tmp_path / "found.parquet")
+        with pytest.raises(sqlmine.InputError, match="external"):
+            store(db, "alias", {"x": [1]})
+    assert spark.table("managed").count() == 26
+    assert not spark.sql("SHOW VIEWS LIKE 'data_frame*'").collect()
+
+
+def test_times_without_a_zone_do_not_take_the_sessions(spark):
+    times = [datetime(2024, 3, 10, 2, 30), datetime(2024, 3, 10, 3, 30), datetime(2024, 11, 3, 1, 30)]
+    spark.conf.set("spark.sql.session.timeZone", "America/New_York")
+    try:
+        with sqlmine.connect(spark) as db:
+            store(db, "clocked", {"at": times})
+            found = db.home.fetch(f"SELECT at, {db.home.dialect.epoch_micros('at')} FROM clocked ORDER BY at")
+    finally:
+        spark.conf.unset("spark.sql.session.timeZone")
+    assert found == [(time, time.replace(tzinfo=UTC).timestamp() * 1e6) for time in times]

@@ -210,6 +210,6 @@ def _parameters(universe: Universe, search: Search, increments: Increments) -> s
     """Everything that, if changed, would make the kept counts answer another question."""
     lines = universe.lines
     reading = [lines.origin.title, universe.reading, lines.item.type, lines.run.dialect.name]
-    reading += [universe.where] if increments.updated_at else []  # checksums show what another --where changes
+    where = increments.updated_at and universe.where  # checksums show what another --where changes
     mining = [search.support, search.min_count, search.max_size, [item.value for item in universe.excluded]]
-    return json.dumps([reading, mining, increments.time, increments.window, increments.updated_at], default=str)
+    return json.dumps([reading, where, mining, increments.time, increments.window, increments.updated_at], default=str)

@@ -1,11 +1,13 @@
 """Mining in Spark. Scratch tables are checkpoints on the executors, which end with the session."""
 
 import itertools
+import secrets
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from typing import TYPE_CHECKING
 
 from pyspark.sql import DataFrame, SparkSession
+from pyspark.sql.pandas.types import from_arrow_schema
 
 from sqlmine.engine.dialect import dialect_named
 from sqlmine.engine.duckdb.engine import DuckDB
@@ -43,6 +45,7 @@ _HINTS: dict[Hint | None, dict[str, str]] = {
 class Spark(Engine):
     dialect = dialect_named("spark")
     title = "Spark"
+    has_table_folders = True
 
     def __init__(self, log: SqlLog, session: SparkSession, is_ours: bool) -> None:
         super().__init__(log)
@@ -50,6 +53,7 @@ class Spark(Engine):
         self._is_ours = is_ours
         self._is_remote = "connect" in type(session).__module__
         self._frames: dict[str, DataFrame] = {}
+        self._given: list[str] = []  # views of the user's data frames
         self._job_group, self._numbers = self.token, itertools.count()
 
     @contextmanager
@@ -126,6 +130,21 @@ class Spark(Engine):
             reads = self.spark.sql(f"SHOW CREATE TABLE {quoted}").collect()[0][0] if is_view else ""
         return Stored(Name(*parts), not is_view, reads)
 
+    def folders(self, stored: Stored) -> set[str]:
+        name = self.dialect.quote_name(stored.name)
+        if stored.is_table:
+            return {folder for folder in [publishing.properties_of(self, name).get("Location")] if folder}
+        with self.explaining():
+            return {file.rpartition("/")[0] for file in self.spark.table(name.text).inputFiles()}
+
+    def name_for(self, frame: object) -> str | None:
+        if not isinstance(frame, DataFrame):
+            return None
+        self._given.append(name := f"data_frame_{secrets.token_hex(4)}")
+        with self.explaining():
+            frame.createOrReplaceTempView(name)
+        return name
+
     def _listed(self, schema: Name) -> list[Stored]:
         rows = self.fetch(f"SHOW TABLES IN {self.dialect.quote_name(schema)}")
         return [Stored(Name(*schema.parts, row[1]), not row[2]) for row in rows if not row[1].startswith(self.token)]
@@ -180,7 +199,8 @@ class Spark(Engine):
         table = rows.read_all() if hasattr(rows, "read_all") else rows
         with self.running_job(f"-- {name}: rows sent from Python") as statement:
             statement.rows = table.num_rows
-            return self._keep(name, self.spark.createDataFrame(table))
+            schema = from_arrow_schema(table.schema, prefer_timestamp_ntz=True)  # or they would take the session's zone
+            return self._keep(name, self.spark.createDataFrame(table, schema))
 
     def download(self, select: str, local: DuckDB, name: Sql) -> Table:
         held = self.create(self.scratch_name("download"), [select])
@@ -256,7 +276,7 @@ class Spark(Engine):
 
     def close(self) -> None:
         with suppress(SqlmineError), self.explaining():
-            for name in list(self._frames):
+            for name in [*self._frames, *self._given]:
                 self.drop(Sql(name))
             if self._is_ours:
                 self.spark.stop()

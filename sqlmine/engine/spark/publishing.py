@@ -9,7 +9,7 @@ from sqlmine.engine.engine import Engine
 from sqlmine.engine.store import Publication
 from sqlmine.engine.values import Name, Sql
 from sqlmine.engine.workdir import is_abandoned, owner_mark
-from sqlmine.errors import SqlmineError
+from sqlmine.errors import InputError, SqlmineError
 
 ATOMIC_FORMATS = ("delta", "iceberg")  # they replace a table in one commit
 
@@ -32,10 +32,15 @@ def publish(spark: Engine, publications: Sequence[Publication], local: DuckDB) -
                     swaps.append([f"INSERT INTO {name} BY NAME SELECT * FROM {rows}"])
                     continue
                 rows = _with_kept_rows(spark, name, rows, publication)
-            file_format = _format_of(spark, name) if exists else "parquet"
-            if file_format in ATOMIC_FORMATS:
+            properties = properties_of(spark, name) if exists else {}
+            if (file_format := properties.get("Provider", "").lower()) in ATOMIC_FORMATS:
                 swaps.append([f"CREATE OR REPLACE TABLE {name} USING {file_format} AS SELECT * FROM {rows}"])
                 continue
+            if properties.get("Type") == "EXTERNAL":
+                raise InputError(
+                    f"{publication.name} is an external table, and building it anew would leave its folder behind. "
+                    "Choose another name, and copy the rows with INSERT OVERWRITE."
+                )
             new, old = (_beside(spark, schema, f"{owner_mark()}{age}_{table}") for age in ("new", "old"))
             cleanup.callback(_settle, spark, name, new, old)
             spark.fetch(f"CREATE TABLE {new} USING parquet AS SELECT * FROM {rows}")
@@ -73,9 +78,9 @@ def _sweep(spark: Engine, schema: list[str]) -> None:
             _settle(spark, *(_beside(spark, schema, t) for t in (target, f"{mark}new_{target}", f"{mark}old_{target}")))
 
 
-def _format_of(spark: Engine, table: Sql) -> str:
-    rows = spark.fetch(f"DESCRIBE TABLE EXTENDED {table}")
-    return next((str(value).lower() for key, value, *_ in reversed(rows) if key == "Provider"), "parquet")
+def properties_of(spark: Engine, table: Sql) -> dict[str, str]:
+    """They follow the columns, and so win over one of the same name."""
+    return {key: str(value) for key, value, *_ in spark.fetch(f"DESCRIBE TABLE EXTENDED {table}")}
 
 
 def _beside(spark: Engine, schema: list[str], table: str) -> Sql:

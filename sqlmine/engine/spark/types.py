@@ -32,6 +32,6 @@ def explain(error: Exception) -> SqlmineError | None:
         return None
     lines = [line.removeprefix(": ") for line in str(error).splitlines() if line.strip()] or [type(error).__name__]
     message = lines[1] if lines[0].startswith("An error occurred while calling") and lines[1:] else lines[0]
-    if re.search(r"SQLSTATE: (22|42)(?!501)", message):  # bad data, syntax or names
+    if re.search(r"SQLSTATE: (22|42|54006)(?!501)", message):  # bad data, syntax or names; too long a text
         return InputError(message.partition(" SQLSTATE")[0])
     return EngineError(f"Spark failed: {message}")

@@ -12,7 +12,8 @@ class TimeSpellings:
     epoch_micros = Spelling(
         duckdb="epoch_us(CAST({0} AS TIMESTAMP))",
         postgresql="CASE WHEN isfinite({0}) THEN extract(EPOCH FROM CAST({0} AS TIMESTAMP)) * 1000000 END",
-        spark="timestampdiff(MICROSECOND, TIMESTAMP_NTZ '1970-01-01 00:00:00', CAST({0} AS TIMESTAMP_NTZ))",
+        # timestampdiff would go through the session's zone.
+        spark="(CAST(CAST({0} AS TIMESTAMP_NTZ) - TIMESTAMP_NTZ '1970-01-01' AS DECIMAL(18, 6)) * 1000000)",
     )
     # (timestamp): as the clock on the wall shows it, in the session's time zone
     wall_clock = Spelling("CAST({0} AS TIMESTAMP)", spark="CAST({0} AS TIMESTAMP_NTZ)")
