@@ -7,6 +7,7 @@ demo: demo.duckdb
 	$(BIN)/sqlmine rules receipts --db demo.duckdb --min-count 150 --min-confidence 0.4
 
 test: lint
+	$(BIN)/python -m compileall -q sqlmine  # for the many tests that start a command
 	$(BIN)/pytest -n 2 --dist loadfile
 
 lint: .venv/has-dev

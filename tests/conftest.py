@@ -79,7 +79,7 @@ def spark_session(java, tmp_path_factory):
         "spark.sql.adaptive.enabled": "false",
         "spark.sql.codegen.wholeStage": "false",
         "spark.sql.codegen.factoryMode": "NO_CODEGEN",
-        "spark.driver.extraJavaOptions": "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC",
+        "spark.driver.extraJavaOptions": servers.QUICK_JVM,
     }
     session = servers.spark_session(tmp_path_factory.mktemp("warehouse"), **quick)
     yield session

@@ -13,6 +13,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 PASSWORD = "s3cr3t-Pa55"
+QUICK_JVM = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC"  # for tiny tables, on which optimising never pays
 
 
 def free_port():
@@ -95,9 +96,10 @@ def mariadb_server():
 
 
 @contextmanager
-def spark_connect_server(folder, master="local[2]", memory="1g"):
+def spark_connect_server(folder, master="local[2]", memory="1g", java_options=QUICK_JVM):
     port = free_port()
     command = [Path(sys.executable).parent / "spark-submit", "--master", master, "--driver-memory", memory]
+    command += ["--driver-java-options", java_options]
     command += ["--class", "org.apache.spark.sql.connect.service.SparkConnectServer"]
     for setting in (f"connect.grpc.binding.port={port}", "connect.grpc.binding.address=127.0.0.1", "ui.enabled=false"):
         command += ["--conf", f"spark.{setting}"]

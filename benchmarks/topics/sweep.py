@@ -126,7 +126,11 @@ def sweep(engine, rows):
             Path(folder, "job.toml").write_text(Template(JOB).substitute(LINES=sources.get("lines", "lines")))
             for state in Path(folder).glob("*.state"):
                 state.unlink()
-            with spark_connect_server(folder, "local[*]", "8g") if is_remote else nullcontext(target) as address:
+            with (
+                spark_connect_server(folder, "local[*]", "8g", "-server")
+                if is_remote
+                else nullcontext(target) as address
+            ):
                 for line, row in timings.items():
                     words = shlex.split(Template(line).substitute(FOLDER=folder, **thresholds))
                     row.append(time_one(way, address, [sources.get(word, word) for word in words], folder))

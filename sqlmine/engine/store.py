@@ -63,6 +63,9 @@ class Store(ABC):
     def fetch(self, sql: str) -> list[Row]:
         """Run a statement and return its rows, which must be few."""
 
+    def fetch_first(self, select: str, rows: int) -> list[Row]:
+        return self.fetch(f"{select}\nLIMIT {rows}")
+
     @abstractmethod
     def describe(self, select: str) -> list[Column]:
         """The columns of a SELECT, without running it."""

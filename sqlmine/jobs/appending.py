@@ -36,7 +36,8 @@ def appended(result: Result, job: Job, step: Step, values: dict[str, Any], run_i
     with start_run(result.engine) as run:
         table = run.finish("jobs/stamped", result=result.table, run_id=Literal(run_id), run_key=run_key)
         run.keep(table)
-    return publication._replace(table=table, replace=False, append=True, clearing=(Name("run_key"), run_key))
+    clearing = (Name("run_key"), run_key) if earlier else None
+    return publication._replace(table=table, replace=False, append=True, clearing=clearing)
 
 
 def _check_columns(result: Result, table: Stored) -> None:

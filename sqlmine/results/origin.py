@@ -14,7 +14,7 @@ from sqlmine.errors import InputError
 
 _PART = rf"(?:{NAME_PART}|[\w$]+)"
 _NAMES = re.compile(rf"{_PART}(?:\.{_PART})*")
-_PATHS = re.compile(r"`([^`\s][^`\n]*/[^`\n*]*)`")  # as in parquet.`/sales`
+_PATHS = re.compile(r"`([^`\s][^`\n]*/[^`\n]*)`")  # as in parquet.`/sales`
 _FILE_NAMES = re.compile(r"""['"]([^'"\n]{1,250}[.*][\w*]*)['"]""")
 
 
@@ -80,8 +80,10 @@ class Origin:
 
 def _place(location: str) -> Path:
     """A path or URL in one spelling."""
+    if not re.match(r"\w+:/", location):
+        return Path(location).expanduser().resolve()
     url = urlsplit(location)
-    return Path(url.netloc + unquote(url.path)) if url.netloc else Path(unquote(url.path)).expanduser().resolve()
+    return Path(url.netloc + unquote(url.path)) if url.netloc else Path(unquote(url.path)).resolve()
 
 
 def _find(store: Store, name: Name) -> Stored | None:

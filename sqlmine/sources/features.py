@@ -62,7 +62,7 @@ def choose_features(
     ignored = rows.columns_named(ignore, "--ignore") if ignore else []
     named = rows.columns_named(features, "--features") if features else [c for c in rows.columns if c not in reserved]
     chosen = [column for column in named if column not in ignored]
-    if not features and (labels := [column for column in rows.row_labels if column in chosen]):
+    if not features and (labels := [column for column in (*rows.index, *rows.row_labels) if column in chosen]):
         log.warning(f'Left out "{labels[0].name}", which only labels the rows. --features can name it.')
         chosen = [column for column in chosen if column not in labels]
     unusable = [column for column in chosen if column.kind not in (*_HOLDS, Kind.UNKNOWN)]

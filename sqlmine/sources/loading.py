@@ -164,8 +164,8 @@ def _is_whole_key(db: Database, table: Sql, column: Column) -> bool:
     """Whether it is a key or item that is stored as text, and begins with none such as 8.0."""
     if column.kind is not Kind.TEXT or folded(column.name) not in _KEYS:
         return False
-    context = {"relation": table, "columns": [column], "as_text": True, "rows": FIRST_ROWS}
-    first = db.home.fetch(render("sources/first_values", db.home.dialect, context))
+    context = {"relation": table, "columns": [column], "as_text": True}
+    first = db.home.fetch_first(render("sources/values", db.home.dialect, context), FIRST_ROWS)
     return not any(value and value.endswith(".0") for (value,) in first)
 
 

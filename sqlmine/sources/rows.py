@@ -61,7 +61,8 @@ class Rows:
         self._rows_read: int | None = None
         self._first_rows: list[Row] | None = None
         self._has_spoken = False
-        self.index: Sequence[str] = ()  # the columns that were a data frame's index
+        self.index: list[Column] = []  # the columns that were a data frame's named index
+        self._first_texts: dict[Column, list[str]] = {}
         self._spelling_kept: dict[str, bool] = {}  # with whether each is a key that load stores
         try:
             self.columns = columns or store.describe(f"SELECT * FROM {relation}")
@@ -76,8 +77,8 @@ class Rows:
 
     @property
     def row_labels(self) -> list[Column]:
-        """A frame's index, or the columns in which pandas or R saved one for want of a name."""
-        return [column for column in self.columns if column.name in self.index or _ROW_LABEL.fullmatch(column.name)]
+        """The columns in which pandas or R saved a frame's index, for want of a name."""
+        return [column for column in self.columns if _ROW_LABEL.fullmatch(column.name)]
 
     @property
     def of_folders(self) -> list[Column]:
@@ -130,11 +131,13 @@ class Rows:
 
     def first_texts(self, column: Column) -> list[str]:
         """Like `first_values`, as the store spells them and without reading the other columns."""
-        return [text.strip() for (text,) in self._first([column], as_text=True) if text is not None]
+        if column not in self._first_texts:
+            self._first_texts[column] = [text.strip() for (text,) in self._first([column], as_text=True) if text]
+        return self._first_texts[column]
 
     def _first(self, columns: Sequence[Column], as_text: bool) -> list[Row]:
-        context = {"relation": self._relation, "columns": columns, "as_text": as_text, "rows": FIRST_ROWS}
-        return self._store.fetch(render("sources/first_values", self._store.dialect, context))
+        context = {"relation": self._relation, "columns": columns, "as_text": as_text}
+        return self._store.fetch_first(render("sources/values", self._store.dialect, context), FIRST_ROWS)
 
     def columns_named(self, names: ColumnNames, flag: str) -> list[Column]:
         if isinstance(names, str):

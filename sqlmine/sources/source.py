@@ -40,7 +40,8 @@ class Source:
         self.db = db
         if isinstance(source, Result) and source.db is not db:  # no engine of this database can see its table
             source = source.to_arrow()
-        self.source = os.fspath(source) if isinstance(source, os.PathLike) else db.home.name_for(source) or source
+        self._view_of_frame = db.home.name_for(source)
+        self.source = os.fspath(source) if isinstance(source, os.PathLike) else self._view_of_frame or source
         self.where = Sql(where) if where and where.strip() else None
         self.file_options = FileOptions(**file_options)
         self._spooled: Path | None = None
@@ -111,7 +112,7 @@ class Source:
         local = self.db.local
         with local.viewing(as_table(self.source)) as view, start_run(local) as run:
             rows = self._rows(run, local, view, self._origin("the data frame"), holds_still=False)
-            rows.index = list(map(str, index_names(self.source)))
+            rows.index = [rows.column(str(name), "") for name in index_names(self.source)]
             yield rows
 
     def _parquet_in_place(self, title: str, files: list[Path]) -> Sql | None:
@@ -139,7 +140,7 @@ class Source:
         else:
             raise self._not_found(title)
         with start_run(miner) as run:
-            origin = self._origin(title, sql=relation.text)
+            origin = self._origin("the data frame" if self._view_of_frame else title, sql=relation.text)
             holds_still = is_table and miner.holds_still()
             yield self._rows(run, home, relation, origin, holds_still=holds_still, is_computed=not is_table)
 

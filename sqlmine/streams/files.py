@@ -213,7 +213,7 @@ class FileFeed(LocalFeed):
             framing = self._take_part(str(path), text, take, framing, is_cut)
             done += len(text)
             if text and framing:
-                yield FileMark(done, digest_of(path, done, isinstance(stream, gzip.GzipFile)), framing=framing)
+                yield FileMark(done, digest_of(path, done), framing=framing)
 
     def _read_parquet(self, path: Path, mark: FileMark | None, size: int, take: Take) -> Iterator[FileMark]:
         local, source, step = self._db.local, self._source, self._plan.batch_rows

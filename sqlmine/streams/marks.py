@@ -45,7 +45,7 @@ def after_moves(marks: dict[str, FileMark], paths: Sequence[Path]) -> dict[str, 
     strangers = {name: path for name, path in named.items() if not (name in marks and holds(path, marks[name]))}
     if not strangers:
         return marks
-    gone = [name for name in reversed(marks) if name in strangers or not Path(name).exists()]
+    gone = [name for name in reversed(marks) if name in strangers or _is_empty(Path(name))]
     moves: dict[str, str] = {}
     for name, path in strangers.items():
         with suppress(FileNotFoundError):
@@ -57,3 +57,9 @@ def after_moves(marks: dict[str, FileMark], paths: Sequence[Path]) -> dict[str, 
                     log.warning(f"{path} begins as {Path(old).name} did, so only what follows that is counted.")
     taken = set(moves.values())
     return {moves.get(name, name): mark for name, mark in marks.items() if name in moves or name not in taken}
+
+
+def _is_empty(path: Path) -> bool:
+    with suppress(FileNotFoundError):
+        return not path.stat().st_size
+    return True

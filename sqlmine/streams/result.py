@@ -44,4 +44,4 @@ class StreamCounts(Result):
                 )
 
     def publication(self, table: str, replace: bool, loses_rows: bool = True) -> Publication:
-        return super().publication(table, replace or table in self.supersedes)
+        return super().publication(table, replace or table in self.supersedes, loses_rows)

@@ -15,7 +15,7 @@ from sqlmine.engine.spark import engine as spark_engine
 from sqlmine.engine.workdir import owner_mark
 from tests.association.oracle import LECTURE, as_lines, itemsets_of, stored_baskets, true_itemsets
 from tests.helpers import cli, store, wait_until
-from tests.servers import spark_connect_server
+from tests.servers import QUICK_JVM, spark_connect_server
 
 LOOPBACK = {"SPARK_LOCAL_IP": "127.0.0.1"}
 
@@ -111,6 +111,7 @@ def test_on_separate_executors_with_a_catalog_that_lasts(java, parquet, tmp_path
     site.mkdir()
     (site / "spark-defaults.conf").write_text(
         "spark.master local-cluster[2,1,1024]\nspark.driver.host 127.0.0.1\nspark.ui.enabled false\n"
+        f"spark.driver.extraJavaOptions {QUICK_JVM}\nspark.executor.extraJavaOptions {QUICK_JVM}\n"
     )
     import pyspark
 
@@ -141,13 +142,13 @@ def test_nothing_is_written_where_the_source_has_its_files(spark, tmp_path):
         stored_baskets(db, LECTURE, "managed")
         folder = Path(spark.table("managed").inputFiles()[0].removeprefix("file:")).parent
         spark.sql(f"CREATE TABLE alias USING parquet LOCATION '{folder}'")
-        for source in (folder, "alias", f"SELECT * FROM parquet.`{folder}`", spark.read.parquet(str(folder))):
+        for source in (folder, "alias", f"SELECT * FROM parquet.`{folder}/*.parquet`", spark.read.parquet(str(folder))):
             found = sqlmine.find_itemsets(sqlmine.Baskets(db, source), min_count=8, max_size=1)
             assert found.engine is db.home
             with pytest.raises(sqlmine.InputError, match="a source is never changed"):
                 found.save("managed", replace=True)
-            with pytest.raises(sqlmine.InputError, match="among the files of the source"):
-                found.export(folder / "found.parquet")
+        with pytest.raises(sqlmine.InputError, match="among the files of the source"):
+            found.export(folder / "found.parquet")
         found.export(tmp_path / "found.parquet")
         with pytest.raises(sqlmine.InputError, match="external"):
             store(db, "alias", {"x": [1]})

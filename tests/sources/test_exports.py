@@ -165,7 +165,7 @@ def test_a_last_row_with_only_a_name_or_date_is_data(duck, write, last):
 
 def test_totals_go_from_each_file_and_from_a_pivot(duck, write, tmp_path, said):
     for day in (1, 2):
-        write(f"id,n\n{day}1,1\n{day}2,2\nTotal,3\n", f"days/{day}.csv")
+        write(f"id,n\n{day}1,1\n{day}2,2\nTotal,{day}\n", f"days/{day}.csv")
     assert sorted(table_of(duck, tmp_path / "days")["id"]) == [11, 12, 21, 22]
     assert '"Total" in a last row' in said.text
     pivot = "region,item,n\nNorth,a,1\n,b,2\nNorth Total,,3\nGrand Total,,3\n"

@@ -21,6 +21,7 @@ FRAMES = {
     "a series": GROUPED.apply(list),
     "lists": [["a", "b", np.nan], ("a", pandas.NA)],
     "a cross table": pandas.crosstab(LONG["basket"].rename("member") + 1, LONG["item"]),
+    "dummies": pandas.get_dummies(LONG.set_index("basket")["item"].rename_axis("order_id")),
     "unused odd numbers": LONG.assign(half=np.float16(1), root=1j),
     "an index": LONG.set_index("basket"),
     "only an index": LONG.set_index(["basket", "item"]),
@@ -71,3 +72,8 @@ def test_a_result_of_another_database_is_a_source(duck, duckdb):
     with sqlmine.connect(duckdb) as other:
         found = sqlmine.find_itemsets(sqlmine.Baskets(duck, LONG), min_count=1)
         assert sqlmine.load(other, found, into="found").rows == 3
+
+
+def test_a_named_index_that_counts_from_0_holds_a_lookups_codes(duck):
+    names = pandas.DataFrame({"name": ["tea", "jam"]}).rename_axis("product_id")
+    assert sqlmine.find_itemsets(sqlmine.Baskets(duck, [[1]]), min_count=1, names=names).head()[0]["names"] == ["jam"]

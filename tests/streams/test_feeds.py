@@ -213,6 +213,8 @@ def test_a_rotated_log_is_counted_once(duck, tmp_path):
     assert teas() == (2, 2)
     live.write_text(live.read_text() + "tea\n")
     live.rename(first)
+    live.touch()
+    assert teas() == (3, 3)
     live.write_text("ham\ntea\n")
     assert teas() == (4, 4)
     second.write_bytes(gzip.compress(first.read_bytes() + b"tea\n"))

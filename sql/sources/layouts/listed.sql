@@ -6,7 +6,7 @@ SELECT {{ keep }}, {{ fn.unnest(column) }} AS item
 {% set items %}
 
     CASE
-        WHEN {{ text }} LIKE '[%]' THEN {{ fn.json_items(text) }}
+        WHEN {{ text }} LIKE '[%]' THEN coalesce({{ fn.json_items(text) }}, {{ fn.list_of(text) }})
         WHEN {{ text }} <> 'null' THEN {{ fn.list_of(text) }}
     END
 {% endset %}

@@ -111,16 +111,23 @@ class Foreign(Store):
         with self.running(sql), self.connected() as connection:
             return [tuple(row) for row in _execute(connection, sql)]
 
+    def fetch_first(self, select: str, rows: int) -> list[Row]:
+        return self.fetch(self._limited(select, rows))
+
+    def _limited(self, select: str, rows: int) -> str:
+        """Not every database has LIMIT."""
+        sample = sqlalchemy.select(sqlalchemy.text("*")).select_from(sqlalchemy.text("described")).limit(rows)
+        limited = str(sample.compile(self.engine, compile_kwargs={"literal_binds": True}))
+        return limited.replace("described", f"(\n{select}\n) described")
+
     def check(self, select: str) -> None:
         self.describe(select, rows=0)
 
     def describe(self, select: str, rows: int = SAMPLED_ROWS) -> list[Column]:
         if self.dialect.has_loose_types:
             sqlite.refuse_dates_as_numbers(select)
-        sample = sqlalchemy.select(sqlalchemy.text("*")).select_from(sqlalchemy.text("described")).limit(rows)
-        limited = str(sample.compile(self.engine, compile_kwargs={"literal_binds": True}))
         with self.connected() as connection:
-            result = _execute(connection, limited.replace("described", f"(\n{select}\n) described"))
+            result = _execute(connection, self._limited(select, rows))
             found = self._arrow_maker(result)(result.all()).schema
             columns = [
                 Column(column.name, Kind.UNKNOWN, "") if type == pyarrow.null() else column
@@ -173,7 +180,11 @@ class Foreign(Store):
         return sorted(
             other
             for (_, other), its_keys in keys.items()
-            if other != name and any(key["referred_table"].lower() == name.lower() for key in its_keys)
+            if other != name
+            and any(
+                key["referred_table"].lower() == name.lower() and key["referred_schema"] in (None, schema)
+                for key in its_keys
+            )
         )
 
     def default_schema(self) -> tuple[str, ...]:

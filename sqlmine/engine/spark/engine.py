@@ -1,6 +1,7 @@
 """Mining in Spark. Scratch tables are checkpoints on the executors, which end with the session."""
 
 import itertools
+import re
 import secrets
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
@@ -135,7 +136,7 @@ class Spark(Engine):
         if stored.is_table:
             return {folder for folder in [publishing.properties_of(self, name).get("Location")] if folder}
         with self.explaining():
-            return {file.rpartition("/")[0] for file in self.spark.table(name.text).inputFiles()}
+            return {re.sub(r"/part-[^/]*$", "", file) for file in self.spark.table(name.text).inputFiles()}
 
     def name_for(self, frame: object) -> str | None:
         if not isinstance(frame, DataFrame):

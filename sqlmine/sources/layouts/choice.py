@@ -83,6 +83,7 @@ def choose_layout(rows: Rows, wanted: Wanted, reserved: Sequence[Column] = ()) -
     ignored = [*reserved, *rows.of_folders, *rows.columns_named(wanted.ignore or (), "--ignore")]
     if wanted.layout == "columns" or not isinstance(rows, TextRows):  # in one-hot text, they are the key
         ignored += rows.row_labels
+    ignored += [c for c in rows.index if key or wanted.layout == "columns" or not _KEY_NAME.fullmatch(folded(c.name))]
     others = [column for column in rows.columns if column not in key and column not in ignored]
     if wanted.layout in ("onehot", "columns") and not others:
         raise InputError(f"{rows.origin.title} has no column left to make items of. Check --basket and --ignore.")

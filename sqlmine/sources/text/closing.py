@@ -13,14 +13,14 @@ MOST_CLOSING_ROWS = 5
 
 
 def closing_rows(head: Head, first: Head) -> list[list[str]]:
-    """The cells of each. The `first` file shows what data looks like, if this one has its columns."""
+    """The cells of each. The `first` file's data shows what is usual, if this one has its columns."""
     with head.file.path.open("rb") as content:
         content.seek(max(0, content.seek(0, os.SEEK_END) - TAIL_BYTES))
         tail = content.read().decode(errors="replace").splitlines()[1:]
     upward = (row for line in reversed(tail) for row in records([line], head.separator) if row.filled)
     last = itertools.islice(upward, MOST_CLOSING_ROWS)
     suspects = list(itertools.takewhile(lambda row: _is_total(row) or (head.names[1:] and _is_note(row)), last))
-    rows = first.rows if first.names[:1] == head.names[:1] else head.rows
+    rows = first.data if first.names[:1] == head.names[:1] else head.rows
     above = [row.cells[0] for row in rows if row.cells and all(row.cells != other.cells for other in suspects)]
 
     def is_unlike_data(row: Record) -> bool:

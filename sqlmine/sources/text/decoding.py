@@ -63,7 +63,7 @@ def suffix_of(file: Path) -> str:
 
 def partition_of(file: Path) -> dict[str, str]:
     """The columns that folders such as day=2024-03-01 give a file, as Hive and Spark write them."""
-    folders = (re.fullmatch(r"(\w+)=(.+)", folder) for folder in file.absolute().parent.parts)
+    folders = (re.fullmatch(r"(\w+)=(.+)", folder) for folder in Path(os.path.normpath(file.absolute())).parent.parts)
     return {found[1]: unquote(found[2]) for found in folders if found and found[2] != "__HIVE_DEFAULT_PARTITION__"}
 
 

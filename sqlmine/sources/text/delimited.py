@@ -58,7 +58,7 @@ def _later_head(file: PlainFile, first: Head, options: FileOptions, expected: Ex
     top = list(itertools.islice(lines_of(file), 2))
     may_have_dashes = first.has_dashes or not re.search(r"\w", "".join(top[1:]))
     if first.header and first.header.line == 1 and top[:1] == [first.header.text] and not may_have_dashes:
-        return replace(first, file=file, rows=[row for row in records(top, first.separator, 1) if row.filled])
+        return replace(first, file=file, rows=[])
     expected = replace(expected, names=expected.names or first.names)
     head = read_head(file, options, expected)
     find_header(head, options, expected)
@@ -144,8 +144,9 @@ class DelimitedRows(_Delimited):
         self._warned: set[str] = set()
         in_paths = dict.fromkeys(name for head in heads for name in partition_of(head.file.source))
         self.of_folders = [name for name in in_paths if folded(name) not in spelled and self.names]
-        self._closing = [closing_rows(head, heads[0]) for head in heads]
-        if closing := next(filter(None, self._closing), None):
+        for head in heads:
+            head.closing = closing_rows(head, heads[0])
+        if closing := next((head.closing for head in heads if head.closing), None):
             self.remarks.append(f'"{shown(closing[-1][0], 40)}" in a last row is taken for a total or a note')
         if len(self.names) > MOST_COLUMNS:
             raise LimitError(
@@ -172,7 +173,7 @@ class DelimitedRows(_Delimited):
         return len({len(row.cells) for row in self.heads[0].rows}) > 1
 
     def relation(self, names: Sequence[str], printed: bool = False) -> Sql:
-        if not self._tidy and any(self._closing):
+        if not self._tidy and any(head.closing for head in self.heads):
             self._make_tidy()
         scans: dict[tuple[object, ...], Scan] = {}
         for place, head in enumerate(self.heads):
@@ -193,12 +194,9 @@ class DelimitedRows(_Delimited):
     def first_values(self, name: str) -> list[str]:
         if name in self.of_folders:
             return [value for head in self.heads if (value := partition_of(head.file.source).get(name))]
-        head, closing = next(pair for pair in zip(self.heads, self._closing, strict=True) if name in pair[0].names)
-        return _values(head, closing, name)
-
-    def later_values(self, name: str) -> list[str]:
-        later = zip(self.heads[1:], self._closing[1:], strict=True)
-        return [value for head, closing in later if name in head.names for value in _values(head, closing, name)]
+        head = next(head for head in self.heads if name in head.names)
+        place = head.names.index(name)
+        return [row.cells[place] for row in head.data if place < len(row.cells) and row.cells[place]]
 
     def _warn_of_absent(self, names: Sequence[str]) -> None:
         if len(self.heads) == 1:
@@ -212,7 +210,7 @@ class DelimitedRows(_Delimited):
     def _write(self, head: Head, target: TextIO) -> None:
         writer, width = csv.writer(target, lineterminator="\n"), len(head.names)
         header = head.header.cells if head.header else None
-        closing, group = closing_rows(head, self.heads[0]), ""
+        closing, group = head.closing, ""
         has_subtotals = any(map(is_grand_total, closing))
         for record in self._sound_records(head):
             cells = record.cells
@@ -264,12 +262,6 @@ class BasketLines(_Delimited):
     def _write(self, head: Head, target: TextIO) -> None:
         writer = csv.writer(target, lineterminator="\n")
         writer.writerows([_ITEM_SEPARATOR.join(filter(None, r.cells))] for r in self._sound_records(head))
-
-
-def _values(head: Head, closing: list[list[str]], name: str) -> list[str]:
-    place = head.names.index(name)
-    rows = [row.cells for row in head.rows if row.cells not in closing]
-    return [cells[place] for cells in rows if place < len(cells) and cells[place]]
 
 
 def _is_like_heading(rows: list[Record]) -> bool:

@@ -30,6 +30,11 @@ class Head:
     names: list[str] = field(default_factory=list)
     is_unnamed: bool = False  # the names are made up
     has_dashes: bool = False  # a row of them under the header, as a rule or for no units, which is left out
+    closing: list[list[str]] = field(default_factory=list)  # the cells of totals and notes under the table
+
+    @property
+    def data(self) -> list[Record]:
+        return [row for row in self.rows if row.cells not in self.closing]
 
 
 def read_head(file: PlainFile, options: FileOptions, expected: Expected) -> Head:

@@ -151,15 +151,18 @@ class TextRows(Rows):
         shapes = self._shapes.get(name, {})
         return name in self.table.numbered or (set(shapes) == {"integer"} and shapes["integer"].units == [""])
 
-    def _has_whole_floats(self, name: str, is_stored_key: bool) -> bool:
-        """One gap makes pandas write whole numbers as 5.0. That is undone only where they would meet a plain 5."""
+    def _has_whole_floats(self, name: str, is_stored_key: bool | None) -> bool:
+        """One gap makes pandas write whole numbers as 5.0. That is undone only where they may meet another file's 5."""
         is_one_file = len(self.table.files) == 1
-        if name in self._as_text or name in self.table.numbered or (is_one_file and not is_stored_key):
+        may_meet = not is_one_file if is_stored_key is None else is_stored_key
+        if name in self._as_text or name in self.table.numbered or not may_meet:
             return False
-        values = [*self.table.first_values(name), *self.table.later_values(name)]
-        are_floats = {value.endswith(".0") for value in values}
-        meet = is_stored_key if are_floats == {True} else len(are_floats) == 2 and not is_one_file
-        return meet and all(re.fullmatch(r"-?(0|[1-9]\d*)(\.0)?", value) for value in values)
+        values = self.table.first_values(name)
+        pattern = r"-?(0|[1-9]\d*)(\.0)" + "?" * (not is_one_file)
+        is_whole = bool(values) and all(re.fullmatch(pattern, value) for value in values)
+        if is_whole and "." in values[0]:
+            self._made_whole.add(name)
+        return is_whole
 
     def _sample(self, names: list[str]) -> None:
         self.typings.update({name: Typing() for name in names if name in self._as_text and name not in self.typings})
@@ -221,10 +224,7 @@ class TextRows(Rows):
             if isinstance(value, Column) and name in verbatim:
                 needed[value.name] = None
                 picked[name] = own = Column(f"{name}, as typed" if typed else name, Kind.TEXT, value.type)
-                form = Form.TEXT
-                if self._has_whole_floats(value.name, self._spelling_kept.get(name, False)):
-                    form = Form.WHOLE
-                    self._made_whole.add(value.name)
+                form = Form.WHOLE if self._has_whole_floats(value.name, self._spelling_kept.get(name)) else Form.TEXT
                 casts.append(Cast(Name(value.name), Name(own.name), Kind.TEXT, form, is_guess=False))
         if not casts:
             needed[first := self.table.names[0]] = None

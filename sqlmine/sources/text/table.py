@@ -44,10 +44,6 @@ class TextTable(ABC):
     def first_values(self, name: str) -> list[str]:
         """The column's values on the first rows."""
 
-    def later_values(self, name: str) -> list[str]:
-        """Some of the column's values in each file after the first, where that is quick."""
-        return []
-
     def holds(self, characters: str) -> bool:
         return any(ord(character) in file.holds for file in self.files for character in characters)
 
