@@ -55,7 +55,8 @@ class PairCounter:
         if not fits and self.steps.dialect.has_shuffles:
             tails = self.steps.dealt(self._tails(), Sql("item"), self.visits)
             return Pairs(self._store("exact", occurrences=self._occurrences(tails)))
-        parts = 1 if fits else self.steps.parts_for(self.visits, self.lines)
+        is_sorted = not self.steps.dialect.has_counter_arrays  # which parts would not speed up
+        parts = 1 if fits or is_sorted else self.steps.parts_for(self.visits, self.lines)
         context = {"width": self.width, "cells": cells, "min_count": self.min_count}
         contexts = [{**context, "tails": self._tails(part, parts)} for part in range(parts)]
         return Pairs(self.steps.store_parts("association/pairs/counters", contexts, "pairs", hint))

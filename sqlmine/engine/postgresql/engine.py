@@ -30,6 +30,8 @@ _HINTS: dict[Hint | None, str] = {Hint.MANY_GROUPS: "enable_hashagg", Hint.JOINS
 
 
 class PostgreSQL(Session, Engine):
+    cached_groups = 300_000
+
     def __init__(self, log: SqlLog, settings: Settings, engine: sqlalchemy.Engine) -> None:
         super().__init__(log, engine)
         self._lasting: set[str] = set()
