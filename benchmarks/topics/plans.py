@@ -36,6 +36,20 @@ def build(connection, select):
     connection.execute(f"ATTACH '{receipts()}' AS receipts (READ_ONLY); CREATE TABLE lines AS {select}")
 
 
+def auto_beside_forced(mine, work):
+    """On a server. `mine(**plan)` gives a Timing."""
+    auto = mine()
+    forced = {plan: mine(pairs=plan[0], levels=plan[1]) for plan in PLANS if "bitmaps" not in plan}
+    assert {timing.answer for timing in forced.values()} == {auto.answer}
+    plan, best = min(forced.items(), key=lambda timed: timed[1].seconds)
+    report(
+        f"{work}, the automatic plan",
+        min(auto, mine(), key=lambda t: t.seconds),
+        "--pairs {} --levels {}".format(*plan),
+        best,
+    )
+
+
 def main():
     rows = []
     heading("Itemsets of other shapes")

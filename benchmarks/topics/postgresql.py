@@ -1,5 +1,7 @@
 """Itemsets in PostgreSQL, beside the query and the export that users run today."""
 
+from functools import partial
+
 import duckdb
 import psycopg
 
@@ -7,14 +9,15 @@ import sqlmine
 from benchmarks.harness import heading, measure, report, timed
 from benchmarks.receipts import receipts
 from benchmarks.topics.itemsets import mlxtend_itemsets
+from benchmarks.topics.plans import auto_beside_forced
 from tests.helpers import store
 from tests.servers import postgresql_programs, postgresql_server
 
 
-def ours(url, table, min_count, max_size=None, local=False):
+def ours(url, table, min_count, max_size=None, local=False, **plan):
     find, baskets_of = sqlmine.find_itemsets, sqlmine.Baskets
     with sqlmine.connect(url, local=local) as db, timed() as timing:
-        found = find(baskets_of(db, table), min_count=min_count, max_size=max_size)
+        found = find(baskets_of(db, table), min_count=min_count, max_size=max_size, **plan)
         timing.answer = len(found)
     return timing
 
@@ -70,6 +73,7 @@ def main():
                 "okBaskets by hand",
                 measure(ok_baskets, url, table, count),
             )
+            auto_beside_forced(partial(measure, ours, url, table, count, repeats=1), work)
             peer = measure(exported, url, table, count, repeats=1)
             for local in (False, True):
                 mine = measure(ours, url, table, count, local=local)

@@ -1,20 +1,22 @@
 """Itemsets in Spark, beside MLlib's FPGrowth on the same session. It takes minutes, so it needs BENCH_FULL=1."""
 
 import tempfile
+from functools import partial
 
 import duckdb
 
 import sqlmine
 from benchmarks.harness import IS_FULL, Timing, heading, report, timed
 from benchmarks.receipts import receipts
+from benchmarks.topics.plans import auto_beside_forced
 from tests.servers import spark_session
 
 WORK = [("sales", 1500), ("categories", 7500), ("real", 156)]
 
 
-def ours(spark, table, min_count):
+def ours(spark, table, min_count, **plan):
     with sqlmine.connect(spark) as db, timed() as timing:
-        timing.answer = len(sqlmine.find_itemsets(sqlmine.Baskets(db, table), min_count=min_count))
+        timing.answer = len(sqlmine.find_itemsets(sqlmine.Baskets(db, table), min_count=min_count, **plan))
     return Timing(timing.seconds, answer=timing.answer)
 
 
@@ -35,7 +37,7 @@ def main():
     heading("Spark")
     with tempfile.TemporaryDirectory() as folder, duckdb.connect(receipts(), read_only=True) as source:
         spark = spark_session(folder, "local[*]", memory="12g")
-        for table, _ in WORK:
+        for table in ["journey", *(table for table, _ in WORK)]:
             source.table(table).write_parquet(f"{folder}/{table}.parquet")
             spark.sql(f"CREATE TABLE {table} USING parquet LOCATION '{folder}/{table}.parquet'")
         for job in (ours, mllib):  # the JVM compiles as it goes
@@ -44,4 +46,6 @@ def main():
             mine, peer = ours(spark, table, count), mllib(spark, table, count)
             assert mine.answer == peer.answer
             report(f"{table}, count {count}", mine, "MLlib FPGrowth", peer)
+        for table, count in [("journey", 30), ("real", 1000)]:
+            auto_beside_forced(partial(ours, spark, table, count), f"{table}, count {count}")
         spark.stop()

@@ -49,6 +49,8 @@ class Dialect(
     has_row_order = False
     # Whether an aggregate sends its groups between machines, unless its rows are already dealt out by a key of it.
     has_shuffles = False
+    # Whether GROUPING SETS beat a row for each column and one GROUP BY.
+    has_fast_grouping_sets = True
     # Whether a condition is a value of its own type, rather than 0 or 1.
     has_booleans = True
     # Whether dates are kept as text, and a column may hold values of any type.
@@ -152,6 +154,7 @@ class SparkDialect(Dialect):
     name_quote = "`"
     text_type = Sql("STRING")
     has_shuffles = True
+    has_fast_grouping_sets = False
 
     def quote_text(self, text: str) -> str:
         # Backslashes escape, and ${…} is substituted even inside quotes.

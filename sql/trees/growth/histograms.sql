@@ -1,7 +1,13 @@
 -- One row per feature, code, node and class that occur together. A slot is a node and a class in one number.
+{% set codes = features | map("last") | list %}
 SELECT
+{% if fn.has_fast_grouping_sets %}
     CASE{% for number, b in features %} WHEN {{ b }} IS NOT NULL THEN {{ number }}{% endfor %} END AS feature,
-    coalesce({% for _, b in features %}{{ b }}, {% endfor %}NULL) AS code,
+    coalesce({{ codes }}, NULL) AS code,
+{% else %}
+    {{ features[0][0] }} + place AS feature,
+    code,
+{% endif %}
     slot,
     count(*) AS row_count
 {% if is_weighted %}
@@ -12,7 +18,16 @@ SELECT
     , sum({{ "w * " if is_weighted }}y * y) AS squares
 {% endif %}
 FROM (
-    SELECT *, {% if classes %}node * {{ classes }} + y{% else %}node{% endif %} AS slot
+    SELECT
+        *,
+{% if not fn.has_fast_grouping_sets %}
+        {{ fn.unnest_numbered(codes, range(codes | length) | list, "code", "place") }},
+{% endif %}
+        {% if classes %}node * {{ classes }} + y{% else %}node{% endif %} AS slot
     FROM {{ rows }} AS examples
 ) AS examples
-GROUP BY GROUPING SETS ({% for _, b in features %}(slot, {{ b }}){{ ", " if not loop.last }}{% endfor %})
+{% if fn.has_fast_grouping_sets %}
+GROUP BY GROUPING SETS ({{ codes | each("(slot, %s)") }})
+{% else %}
+GROUP BY slot, place, code
+{% endif %}

@@ -23,6 +23,7 @@ class Attribute(NamedTuple):
 
 class Attributes(Layout):
     name, unit, may_be_empty = "attributes", "row", True
+    is_stored = False  # a line of text for each cell is many times the table
 
     def __init__(self, key: Sequence[Column], values: Sequence[Column], bins: int) -> None:
         super().__init__(key, values)

@@ -37,6 +37,7 @@ class Layout:
     name = "long"
     unit = "line"
     may_be_empty = False  # whether a basket can have no items
+    is_stored = True  # whether the lines that it makes are worth their room, rather than made again at each use
 
     def __init__(self, key: Sequence[Column], values: Sequence[Column]) -> None:
         self.key = list(key)  # with none, each row is a basket
@@ -65,7 +66,8 @@ class Layout:
             raw, key = steps.store("sources/layouts/numbered", "numbered_rows", raw=raw), [ROW_NUMBER]
         cells, item = self.cells(steps, raw, values, [*key, *carried])
         context = {"raw": cells, "key": key, "item": item, "carried": carried, "distinct": distinct}
-        lines = steps.view("sources/lines", **context) if cells is raw else steps.store("sources/lines", **context)
+        is_stored = self.is_stored and cells is not raw
+        lines = steps.store("sources/lines", **context) if is_stored else steps.view("sources/lines", **context)
         every_basket = lines
         if self.may_be_empty:
             context = {"raw": raw, "key": key, "carried": carried, "needed": self.needed(values)}
