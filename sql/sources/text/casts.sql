@@ -4,14 +4,14 @@
 replace(replace(nfc_normalize({{ value }}), chr(160), ' '), chr(8239), ' ')
 {%- endmacro %}
 
-{# An amount has a currency sign or a percent sign, or brackets for a minus. #}
+{# An amount has a currency sign or a percent sign, or for a minus has brackets, a dash after it or the typographic sign. #}
 
 {% macro is_amount(value) -%}
-regexp_full_match({{ value }}, '{{ "-?\\p{Sc} *(-?0|-)|-?0 ?[%\\p{Sc}]|(\\p{Sc} *)?\\(0\\)|\\((\\p{Sc} *0|0 ?[%\\p{Sc}])\\)" | replace("0", "\\.?\\d[\\d., ''’]*") }}')
+regexp_full_match({{ value }}, '{{ "−0|0-|-?\\p{Sc} *(-?0|-)|-?0 ?[%\\p{Sc}]|(\\p{Sc} *)?\\(0\\)|\\((\\p{Sc} *0|0 ?[%\\p{Sc}])\\)" | replace("0", "\\.?\\d[\\d., ''’]*") }}')
 {%- endmacro %}
 
 {% macro without_unit(value) -%}
-replace(regexp_replace({{ value }}, ' *[%\p{Sc})] *', '', 'g'), '(', '-')
+regexp_replace(translate(regexp_replace({{ value }}, ' *[%\p{Sc})] *', '', 'g'), '(−', '--'), '^(\d.*)-$', '-\1')
 {%- endmacro %}
 
 {# How the ways of writing a date become a TIMESTAMP, or NULL. #}

@@ -9,7 +9,7 @@ cells AS (
     SELECT
         place, text,
         CASE WHEN is_amount THEN {{ casts.without_unit("text") }} ELSE text END AS value,
-        CASE WHEN is_amount THEN coalesce(nullif(regexp_extract(text, '[%\p{Sc}]'), ''), '()') ELSE '' END AS unit
+        CASE WHEN is_amount THEN coalesce(nullif(regexp_extract(text, '[%\p{Sc}]'), ''), if(text LIKE '(%', '()', '-')) ELSE '' END AS unit
     FROM (SELECT *, {{ casts.is_amount("text") }} AS is_amount FROM written)
 ),
 

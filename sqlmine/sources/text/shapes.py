@@ -50,7 +50,7 @@ class Seen(NamedTuple):
     has_time: bool
     too_long: str | None  # a value whose whole part a float would change
     too_fine: str | None  # a value whose fraction a float would round
-    units: list[str]  # signs such as $ and % that were taken off the values; "()" for brackets alone, "" for none
+    units: list[str]  # signs such as $ and % that were taken off the values; "()" or "-" for a minus; "" for none
 
 
 Shapes = Mapping[str, Seen]
@@ -155,7 +155,7 @@ def _with_unit(name: str, shapes: Shapes, typing: Typing) -> Typing:
         return typing
     if written == {"()"}:  # years or area codes
         return Typing(is_simple=False)
-    signs = written - {"", "()"}
+    signs = written - {"", "()", "-"}
     if len(signs) > 1 or (signs == {"%"} and written != signs):
         units = " and ".join(sorted(signs) + ["none"] * (len(signs) == 1))
         return Typing(doubt=f"{name} is read as text, since its numbers have different units: {units}")
@@ -164,7 +164,8 @@ def _with_unit(name: str, shapes: Shapes, typing: Typing) -> Typing:
             typing, kind=Kind.FLOAT, is_simple=False, unit=Literal("%"), doubt=f"in {name}, 1% is read as 0.01"
         )
     sign = "".join(signs)
-    doubt = typing.doubt or f"in {name}, {f'the {sign} is left off' if sign else '(1) is read as -1'}"
+    how = f"the {sign} is left off" if sign else f"{'(1)' if '()' in written else '1- or −1'} is read as -1"
+    doubt = typing.doubt or f"in {name}, {how}"
     return replace(typing, is_simple=False, unit=Literal(sign), doubt=doubt)
 
 
