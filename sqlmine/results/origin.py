@@ -14,7 +14,7 @@ from sqlmine.errors import InputError
 
 _PART = rf"(?:{NAME_PART}|[\w$]+)"
 _NAMES = re.compile(rf"{_PART}(?:\.{_PART})*")
-_PATHS = re.compile(r"`([^`\s][^`\n]*/[^`\n]*)`")  # as in parquet.`/sales`
+_PATHS = re.compile(r"`([^`\s][^`\n]*/[^`\n]*)`")  # as in parquet.`/data/sales`
 _FILE_NAMES = re.compile(r"""['"]([^'"\n]{1,250}[.*][\w*]*)['"]""")
 
 

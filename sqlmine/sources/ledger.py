@@ -55,7 +55,8 @@ class Ledger:
         """Those that the table does not hold, and that are no copy of another of them."""
         entries = {file: self._hashing.submit(self._entry, file) for file in files}
         sizes, originals = Counter(file.stat().st_size for file in files), dict[str, Path]()
-        for file in [file for file in files if sizes[file.stat().st_size] > 1]:
+        # The parts of one export, as Spark names them, may be alike by chance.
+        for file in [file for file in files if sizes[file.stat().st_size] > 1 and not file.name.startswith("part-")]:
             if (original := originals.setdefault(entries[file].result().fingerprint, file)) != file:
                 log.warning(f"Left out {file}, which is a copy of {original.name}.")
                 del entries[file]

@@ -185,3 +185,6 @@ def test_a_copy_beside_its_original_is_loaded_once(duckdb, write, tmp_path):
         write(f"basket,item\n1,{item}\n", f"days/{name}")
     with sqlmine.connect(duckdb) as db:
         assert sqlmine.load(db, tmp_path / "days", into="sales")[1:] == (2, 2, 1)
+        for part in (1, 2):
+            write("basket,item\n1,tea\n", f"export/part-{part}.csv")
+        assert sqlmine.load(db, tmp_path / "export", into="parts").rows == 2
