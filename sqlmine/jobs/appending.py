@@ -36,8 +36,8 @@ def appended(result: Result, job: Job, step: Step, values: dict[str, Any], run_i
     with start_run(result.engine) as run:
         table = run.finish("jobs/stamped", result=result.table, run_id=Literal(run_id), run_key=run_key)
         run.keep(table)
-    clearing = (Name("run_key"), run_key) if earlier else None
-    return publication._replace(table=table, replace=False, append=True, clearing=clearing)
+    # Cleared even with no earlier rows, so that Spark builds the table aside like the job's others.
+    return publication._replace(table=table, replace=False, append=True, clearing=(Name("run_key"), run_key))
 
 
 def _check_columns(result: Result, table: Stored) -> None:
