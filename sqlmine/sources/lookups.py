@@ -38,7 +38,8 @@ def code_column(rows: Rows, item_name: str) -> Column:
 
 
 def other_columns(rows: Rows, code: Column) -> list[Column]:
-    return [column for column in rows.columns if column != code and column not in rows.row_labels]
+    left_out = [code, *rows.row_labels]
+    return [column for column in rows.columns if column not in left_out]
 
 
 def name_columns(rows: Rows, item_name: str) -> dict[str, Column]:

@@ -64,7 +64,8 @@ class Feed(ABC):
 
 def single_item(rows: Rows, wanted: Wanted) -> Column | None:
     """The column of items, if nothing puts them in baskets."""
-    names = [folded(column.name) for column in rows.columns if column not in rows.of_folders]
+    of_folders = rows.of_folders
+    names = [folded(column.name) for column in rows.columns if column not in of_folders]
     if wanted.basket or wanted.split or wanted.text or wanted.layout not in (None, "long") or "basket" in names:
         return None
     if not (wanted.item or "item" in names or len(names) == 1):
